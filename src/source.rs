@@ -4,6 +4,31 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::archive::Archive;
+use crate::fault::Mistake;
+
+/// The text of any file: UTF-8, or what its byte-order mark says. Its lines end in `\n`.
+pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Mistake> {
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let text = with_plain_line_ends(&text);
+    // No text holds a zero byte, but UTF-16 without its mark would pass for UTF-8 that does.
+    let damage =
+        if is_malformed { text.find(char::REPLACEMENT_CHARACTER) } else { text.find('\0') };
+    let Some(at) = damage else { return Ok(text) };
+    let line = text[..at].matches('\n').count() + 1;
+    Err(Mistake::new(format!("line {line} of {name} is not {} text", encoding.name()))
+        .hint("save the file again as plain text, and choose the encoding UTF-8"))
+}
+
+/// A CRLF that is written as text on Windows gains a second CR, and is still one line end.
+fn with_plain_line_ends(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some((line, after)) = rest.split_once('\r') {
+        plain.extend([line, "\n"]);
+        rest = after.strip_prefix('\n').or_else(|| after.strip_prefix("\r\n")).unwrap_or(after);
+    }
+    plain + rest
+}
 
 /// A stretch of one source, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,7 +57,7 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: &str, folder: &Path, text: &str) -> Source {
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n");
+        let text = with_plain_line_ends(text.strip_prefix('\u{feff}').unwrap_or(text));
         let line_starts = std::iter::once(0)
             .chain(text.match_indices('\n').map(|(at, _)| at as u32 + 1))
             .collect();

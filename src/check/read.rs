@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::archive::Archive;
 use crate::fault::Mistake;
 use crate::limits::SOURCE_BYTES;
-use crate::source::Source;
+use crate::source::{Source, decode};
 
 /// What a crossword in the Across Lite format, which is also named `.puz`, holds from its third byte.
 const CROSSWORD_MARK: &[u8] = b"ACROSS&DOWN";
@@ -37,12 +37,7 @@ pub fn read_from(name: &str, folder: &Path, reader: impl Read) -> Result<Source,
         return Err(Mistake::new(format!("{name} is a crossword, not a puzzle in this language"))
             .hint("crossword programs also name their files `.puz`: open it with one of those"));
     }
-    let text = str::from_utf8(&bytes).map_err(|error| {
-        let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
-        Mistake::new(format!("line {line} of {name} is not UTF-8 text"))
-            .hint("save the file as UTF-8, rather than UTF-16 (\"Unicode\") or ANSI")
-    })?;
-    Ok(Source::new(name, folder, text))
+    Ok(Source::new(name, folder, &decode(name, &bytes)?))
 }
 
 fn unreadable(name: &str, error: &io::Error) -> Mistake {

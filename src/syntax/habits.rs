@@ -66,7 +66,6 @@ fn stray(text: &str) -> Mistake {
 
 fn invisible(character: char) -> Option<Mistake> {
     let (what, hint) = match character {
-        '\r' => ("a lone carriage return", "save the file with LF or CRLF line endings"),
         '\u{2028}' | '\u{2029}' => {
             ("an unusual line break", "word processors use these: delete it, and press Enter")
         }

@@ -75,9 +75,7 @@ fn first_token(text: &str) -> Option<(TokenKind, usize)> {
     Some(match first {
         '\n' => (TokenKind::LineBreak, 1),
         // What an editor may show as a line's end must not hide the next line in a comment.
-        '#' => {
-            (TokenKind::Comment, run(text, |c| !matches!(c, '\n' | '\r' | '\u{2028}' | '\u{2029}')))
-        }
+        '#' => (TokenKind::Comment, run(text, |c| !matches!(c, '\n' | '\u{2028}' | '\u{2029}'))),
         '(' | '[' | '{' => (TokenKind::Open, 1),
         ')' | ']' | '}' => (TokenKind::Close, 1),
         ',' => (TokenKind::Symbol, 1),

@@ -26,7 +26,7 @@ fn folder_with<T: AsRef<[u8]>>(files: &[(impl AsRef<Path>, T)]) -> TempDir {
 }
 
 /// Runs the first file, which must hold its claims.
-fn files_hold(files: &[(&str, &str)]) {
+fn files_hold<T: AsRef<[u8]>>(files: &[(&str, T)]) {
     let (status, written) = command(folder_with(files).path(), &[files[0].0]);
     assert_eq!(status, 0, "{written}");
 }
@@ -191,6 +191,8 @@ fn a_file_means_the_same_however_it_is_saved() {
         clean.to_owned(),
         format!("\u{feff}{clean}"),
         clean.replace('\n', "\r\n"),
+        clean.replace('\n', "\r"),
+        clean.replace('\n', "\r\r\n"),
         clean.replace('\n', "  \n"),
         clean.replace("  ", "\t"),
         clean.trim_end().to_owned(),
@@ -198,7 +200,6 @@ fn a_file_means_the_same_however_it_is_saved() {
         assert_eq!(answers(&variant), expected, "{variant:?}");
     }
     assert_eq!(answers("print shape(\"x\u{a0}x\")"), answers("print shape(\"x x\")"));
-    fails(&clean.replace('\n', "\r"), "carriage return");
     fails("find x: 1..3\n# the rule\u{2028}require x > 1\ncount", "line break");
     fails(&clean.replace("c.x > 1", "c.x\u{a0}> 1"), "non-breaking space");
 }
@@ -206,7 +207,7 @@ fn a_file_means_the_same_however_it_is_saved() {
 #[test]
 fn a_file_that_is_not_utf8_text_is_named_for_what_it_is() {
     let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect_vec();
-    files_fail(&[("a.puz", utf16("\u{feff}print 1\n"))], "UTF-16");
+    files_hold(&[("a.puz", utf16("\u{feff}print 1 expect 1\n"))]);
     files_fail(&[("a.puz", utf16("print 1\n"))], "UTF-8");
     files_fail(&[("a.puz", b"print 1\n# caf\xe9\n")], "line 2 of a.puz is not UTF-8");
     files_fail(&[("a.puz", b"\x9a\x01ACROSS&DOWN\0\xff")], "is a crossword");
