@@ -7,6 +7,7 @@ mod fixtures;
 mod format;
 mod games;
 mod general;
+mod generated;
 mod graphs;
 mod insides;
 mod language;

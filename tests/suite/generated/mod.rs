@@ -1,0 +1,141 @@
+//! Puzzles drawn from a typed grammar of the language, and the laws that their answers must keep.
+
+mod expressions;
+mod laws;
+mod links;
+mod productions;
+mod puzzles;
+mod runs;
+mod shrinking;
+mod term;
+mod themes;
+mod types;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::{Duration, Instant};
+
+use laws::{CUTS, Failure, Finding, IMAGES, Law, METHODS, MOVED, RESTATEMENTS, THREADS, check};
+use puzzles::Puzzle;
+
+use crate::support::seeded;
+
+#[derive(Debug, Default)]
+struct Tally {
+    drawn: usize,
+    refused: usize,
+    stopped: usize,
+    /// Those that were answered, and whose rules keep some values but not all.
+    telling: usize,
+    failed: usize,
+}
+
+#[derive(Default)]
+struct Trial {
+    tally: Tally,
+    refusals: BTreeMap<String, usize>,
+    /// Each failure that was printed, as the words of its report.
+    seen: BTreeSet<BTreeSet<String>>,
+}
+
+impl Trial {
+    fn try_one(&mut self, puzzle: Puzzle) {
+        self.tally.drawn += 1;
+        match check(&puzzle) {
+            Finding::Holds => self.tally.telling += usize::from(puzzle.is_telling),
+            Finding::Stopped => self.tally.stopped += 1,
+            Finding::Refused(message) => {
+                self.tally.refused += 1;
+                *self.refusals.entry(message).or_default() += 1;
+            }
+            Finding::Fails(failure) => {
+                self.tally.failed += 1;
+                let (puzzle, failure) = shrinking::shrunk(puzzle, failure);
+                self.report(&puzzle, &failure);
+            }
+        }
+    }
+
+    /// Prints a file that shows the failure, unless one with the same words has been printed.
+    fn report(&mut self, puzzle: &Puzzle, Failure { kind, detail }: &Failure) {
+        let text = puzzle.text();
+        let words = text.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 2);
+        if self.seen.insert(words.chain([kind.as_str()]).map(String::from).collect()) {
+            let detail = detail.replace('\n', "\n# ");
+            println!("# Fails: {}.\n# {kind}:\n# {detail}\n{text}", puzzle.law.name);
+        }
+    }
+
+    fn conclude(&self) {
+        let Tally { drawn, stopped, telling, failed, .. } = self.tally;
+        assert_eq!(failed, 0, "the puzzles that fail are printed above: {:?}", self.tally);
+        assert!(
+            2 * telling > drawn - stopped,
+            "too few puzzles test anything: {:?}, with the refusals {:#?}",
+            self.tally,
+            self.refusals
+        );
+    }
+}
+
+fn try_law(law: &'static Law, seed: u64, puzzles: usize) {
+    let mut trial = Trial::default();
+    Puzzle::stream(law, seeded(seed)).take(puzzles).for_each(|puzzle| trial.try_one(puzzle));
+    trial.conclude();
+}
+
+#[test]
+#[ignore = "finds faults that are not mended yet"]
+fn the_solver_gives_the_answers_of_generate_and_test() {
+    try_law(&METHODS, 1, 400);
+}
+
+#[test]
+#[ignore = "finds faults that are not mended yet"]
+fn threads_and_sweeps_keep_the_answers() {
+    try_law(&THREADS, 6, 60);
+}
+
+#[test]
+#[ignore = "finds faults that are not mended yet"]
+fn two_ways_to_ask_one_thing_give_one_answer() {
+    try_law(&RESTATEMENTS, 2, 100);
+}
+
+#[test]
+#[ignore = "finds faults that are not mended yet"]
+fn an_invariant_rule_cannot_tell_a_value_from_its_image() {
+    try_law(&IMAGES, 3, 60);
+}
+
+#[test]
+#[ignore = "finds faults that are not mended yet"]
+fn moving_the_board_keeps_the_answer() {
+    try_law(&MOVED, 4, 40);
+}
+
+#[test]
+#[ignore = "finds faults that are not mended yet"]
+fn shards_and_a_resume_keep_the_answers() {
+    try_law(&CUTS, 5, 12);
+}
+
+/// `PUZ_SECONDS=3600` asks for it.
+#[test]
+fn long_run() {
+    let Ok(seconds) = std::env::var("PUZ_SECONDS") else { return };
+    let end = Instant::now() + Duration::from_secs(seconds.parse().expect("seconds are a number"));
+    let shares = [
+        (&METHODS, 240),
+        (&THREADS, 40),
+        (&RESTATEMENTS, 60),
+        (&IMAGES, 40),
+        (&MOVED, 12),
+        (&CUTS, 2),
+    ];
+    let (mut trial, mut random) = (Trial::default(), seeded(0));
+    let puzzles = shares.into_iter().cycle();
+    let puzzles = puzzles.flat_map(|(law, share)| Puzzle::stream(law, random.fork()).take(share));
+    puzzles.take_while(|_| Instant::now() < end).for_each(|puzzle| trial.try_one(puzzle));
+    println!("# {:?}", trial.tally);
+    trial.conclude();
+}
