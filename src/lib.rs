@@ -31,6 +31,7 @@ mod solver;
 mod source;
 mod syntax;
 mod tree;
+mod typed;
 mod value;
 
 #[doc(hidden)]

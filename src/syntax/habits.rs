@@ -3,6 +3,7 @@
 use super::token::{Token, TokenKind};
 use crate::fault::Mistake;
 use crate::limits::NESTING;
+use crate::typed;
 
 /// The longest piece of the user's text that a message quotes.
 const QUOTED_CHARACTERS: usize = 40;
@@ -33,6 +34,17 @@ pub fn foreign(token: Token) -> Option<Mistake> {
     }
 }
 
+/// The mistake of `1,000`, which would be the two numbers 1 and 0.
+pub fn thousands(token: Token, after: &str) -> Option<Mistake> {
+    let next = after.strip_prefix(',').filter(|_| token.kind == TokenKind::Number)?;
+    typed::is_thousands(next).then(|| {
+        let written = quote(&format!("{},{}", token.text, &next[..3]));
+        Mistake::new(format!("the comma in {written} would part two numbers")).hint(
+            "write one number with its digits together, as in `1000`, and decimals after a point; for two numbers, put a space after the comma",
+        )
+    })
+}
+
 fn open_text(text: &str) -> Mistake {
     let hint = if text.starts_with("\"\"\"") {
         "end it with `\"\"\"`"
@@ -55,10 +67,14 @@ fn stray(text: &str) -> Mistake {
     let hint = foreign_operator(text)
         .map(str::to_owned)
         .or_else(|| plain_spelling(first).map(|plain| format!("type `{plain}` instead")))
+        .or_else(|| {
+            let plain = typed::plain_character(first);
+            (plain != first).then(|| format!("type `{plain}` instead"))
+        })
         .unwrap_or_else(|| "remove it, or put it in a string or after a `#`".to_owned());
     let what = match first {
         '“' | '”' | '„' | '‘' | '’' => format!("the curly quote `{first}`"),
-        '−' | '–' | '—' | '‐' | '‑' => format!("the typeset dash `{first}`"),
+        _ if first != '-' && typed::is_dash(first) => format!("the typeset dash `{first}`"),
         _ => quote(text),
     };
     Mistake::new(format!("{what} is not part of the language")).hint(hint)
@@ -134,7 +150,7 @@ fn foreign_operator(text: &str) -> Option<&'static str> {
 fn plain_spelling(character: char) -> Option<&'static str> {
     Some(match character {
         '“' | '”' | '„' | '‘' | '’' | '«' | '»' | '″' => "\"",
-        '−' | '–' | '—' | '‐' | '‑' | '∖' => "-",
+        '∖' => "-",
         '×' | '·' | '⋅' | '∗' => "*",
         '÷' | '⁄' => "/",
         '≤' | '⩽' | '⊆' => "<=",
@@ -154,10 +170,6 @@ fn plain_spelling(character: char) -> Option<&'static str> {
         '²' => "^2",
         '³' => "^3",
         '½' => "1/2",
-        '，' => ",",
-        '：' => ":",
-        '（' => "(",
-        '）' => ")",
         _ => return None,
     })
 }

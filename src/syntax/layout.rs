@@ -47,6 +47,9 @@ pub fn lay_out(text: &str, source: u32) -> Result<Layout, Mistake> {
         if let Some(mistake) = habits::foreign(token) {
             return Err(mistake.at(token.span(source)));
         }
+        if let Some(mistake) = habits::thousands(token, &text[token.range().end..]) {
+            return Err(mistake.at(token.span(source)));
+        }
         if let Some(start) = line_start.take() {
             reader.indent = &text[start..token.start];
             if !reader.continues(token)? {

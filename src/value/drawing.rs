@@ -6,14 +6,53 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Cell, Map, Number, Set, Value, check_elements};
 use crate::fault::{Mistake, Outcome};
+use crate::typed;
+
+/// What may be drawn for a void, or for a cell.
+const OTHER_DOTS: [&str; 6] = ["·", "∙", "⋅", "․", "．", "・"];
 
 /// The characters as a reader sees them: a letter with its accent is one.
 pub fn letters(text: &str) -> impl Iterator<Item = &str> {
     text.graphemes(true)
 }
 
-/// The cells whose characters are wanted.
-pub fn cells(picture: &str, wanted: &dyn Fn(&str) -> bool) -> Outcome<Set> {
+/// Refuses a text that has more letters than it shows.
+pub fn check_visible(text: &str) -> Outcome<()> {
+    let Some(mark) = text.chars().find(|&mark| typed::is_invisible(mark)) else { return Ok(()) };
+    let message = format!("this text holds the invisible U+{:04X}", u32::from(mark));
+    Err(Mistake::new(message).hint("type it again").into())
+}
+
+/// The cells that show anything but a dot or a space.
+pub fn shape(picture: &str) -> Outcome<Set> {
+    if let Some(dot) = letters(picture).find(|mark| OTHER_DOTS.contains(mark)) {
+        let hint =
+            format!("type `.` for a void; if it is a cell, write `marked(picture, \"{dot}\")`");
+        return Err(Mistake::new(format!("the dot `{dot}` could be a cell or a void"))
+            .hint(hint)
+            .into());
+    }
+    cells(picture, &|mark| mark != "." && mark != " ")
+}
+
+/// The cells that show one of the characters.
+pub fn marked(picture: &str, characters: &str) -> Outcome<Set> {
+    let wanted = letters(characters).collect_vec();
+    for mark in
+        letters(picture).unique().filter(|mark| !wanted.contains(mark) && !mark.trim().is_empty())
+    {
+        if let Some(twin) = wanted.iter().find(|twin| typed::plain(twin) == typed::plain(mark)) {
+            let message = format!(
+                "the drawing has {mark:?}, which looks like {twin:?} but is another character"
+            );
+            return Err(Mistake::new(message).hint("type the same one in both places").into());
+        }
+    }
+    cells(picture, &|mark| wanted.contains(&mark))
+}
+
+fn cells(picture: &str, wanted: &dyn Fn(&str) -> bool) -> Outcome<Set> {
+    check_no_ellipsis(picture)?;
     let rows = rows(picture)?;
     let is_spaced = rows.iter().all(|row| row.iter().skip(1).step_by(2).all(|&mark| mark == " "));
     let mut cells = Vec::new();
@@ -26,10 +65,49 @@ pub fn cells(picture: &str, wanted: &dyn Fn(&str) -> bool) -> Outcome<Set> {
     Ok(cells.into_iter().collect())
 }
 
-/// The token at every cell.
+/// Word processors make one character of three dots, which moves the rest of the row.
+fn check_no_ellipsis(picture: &str) -> Outcome<()> {
+    match picture.contains('…') {
+        true => Err(Mistake::new("the `…` in this drawing is one character, not three dots")
+            .hint("type a `.` for each cell")
+            .into()),
+        false => Ok(()),
+    }
+}
+
+/// The token at every cell, for rules to compare with what the keyboard gives.
 pub fn grid(picture: &str) -> Outcome<Map> {
+    let grid = tokens(picture)?;
+    for (cell, token) in grid.iter() {
+        let Some(text) = token.as_text() else { continue };
+        if let Some(dash) = text.chars().find(|&mark| mark != '-' && typed::is_dash(mark)) {
+            let message =
+                format!("{cell} of this grid has the typeset dash `{dash}`, which is not `-`");
+            return Err(Mistake::new(message).hint("type `-` instead").into());
+        }
+        if text.split_once(',').is_some_and(|(a, b)| is_numeral(a) && typed::is_thousands(b)) {
+            let message = format!("{cell} of this grid has a comma in the number `{text}`");
+            return Err(Mistake::new(message).hint("write the digits together").into());
+        }
+    }
+    Ok(grid)
+}
+
+/// The token at every cell.
+pub fn tokens(picture: &str) -> Outcome<Map> {
     let rows = rows(picture)?;
     let has_words = rows.iter().any(|row| row.contains(&" "));
+    if !has_words {
+        check_no_ellipsis(picture)?;
+    }
+    let is_listed = |row: &Vec<&str>| {
+        let row = typed::plain(&row.concat()).into_owned();
+        row.contains(',') && row.split_terminator(',').all(|item| is_numeral(item.trim()))
+    };
+    if !rows.is_empty() && rows.iter().all(is_listed) {
+        let mistake = Mistake::new("the numbers of this grid have commas between them");
+        return Err(mistake.hint("part them with spaces alone").into());
+    }
     let tokens = |row: &Vec<&str>| match has_words {
         true => row.concat().split_whitespace().map(token).collect(),
         false => row.iter().copied().map(token).collect(),
@@ -57,12 +135,17 @@ pub fn grid(picture: &str) -> Outcome<Map> {
     Ok(entries.collect())
 }
 
+/// Digits, perhaps with a sign and a decimal point.
+fn is_numeral(text: &str) -> bool {
+    let mut parts = text.strip_prefix(['-', '+']).unwrap_or(text).splitn(2, '.');
+    parts.all(|digits| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
 fn token(text: &str) -> Outcome<Value> {
-    let digits = text.strip_prefix('-').unwrap_or(text);
-    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Ok(text.into());
+    match typed::plain(text) {
+        plain if is_numeral(&plain) => Number::parse(&plain).map(Value::Number),
+        _ => Ok(text.into()),
     }
-    Number::parse(text).map(Value::Number)
 }
 
 /// The characters of each line from the top, with every kind of space as " ", and none at the end.
@@ -72,15 +155,19 @@ fn rows(picture: &str) -> Outcome<Vec<Vec<&str>>> {
 }
 
 fn marks(line: &str, number: usize) -> Outcome<Vec<&str>> {
+    let is_hidden =
+        |mark: char| mark.is_control() || typed::is_line_end(mark) || typed::is_invisible(mark);
+    // A joiner clings to the character before it.
+    let has_joiner = |mark: &str| mark.ends_with(typed::is_joiner) && typed::plain(mark).is_ascii();
     let checked = |mark| match mark {
         "\t" => Err(Mistake::new(format!("line {number} of this drawing holds a tab"))
             .hint("a tab has no fixed width: use spaces")),
-        _ if mark.contains(char::is_control) || UnicodeWidthStr::width(mark) == 0 => {
-            let code = mark.chars().next().map_or(0, u32::from);
+        _ if mark.contains(is_hidden) || has_joiner(mark) || UnicodeWidthStr::width(mark) == 0 => {
+            let code = mark.chars().next_back().map_or(0, u32::from);
             let message = format!("line {number} of this drawing holds the invisible U+{code:04X}");
             Err(Mistake::new(message).hint("type that line again"))
         }
-        _ if mark.trim().is_empty() => Ok(" "),
+        _ if mark.trim().is_empty() || mark == "\u{2800}" => Ok(" "),
         _ => Ok(mark),
     };
     Ok(letters(line).map::<Result<&str, Mistake>, _>(checked).try_collect()?)

@@ -1,26 +1,28 @@
-//! Pieces, graphs, graph files and the functions of a route.
-
-use std::fs;
+//! Pieces, graphs and the functions of a route.
 
 use fastrand::Rng;
 use puzlang::{Interpreter, Method};
-use tempfile::TempDir;
 
 use crate::support::{agree, answers, holds, mistake, options, run_with};
 
 /// Asserts each line, after the declarations.
-fn all_true(declarations: &str, facts: &[&str]) {
+pub fn all_true(declarations: &str, facts: &[&str]) {
     let prints: String = facts.iter().map(|fact| format!("print {fact}\n")).collect();
     for (answer, fact) in answers(&format!("{declarations}\n{prints}")).iter().zip(facts) {
         assert_eq!(answer, "true", "{fact}");
     }
 }
 
-fn refused(cases: &[(&str, &str)]) {
+pub fn refused(cases: &[(&str, &str)]) {
     for (text, cause) in cases {
         let report = mistake(text);
         assert!(
-            report.split_whitespace().collect::<Vec<_>>().join(" ").contains(cause),
+            report
+                .split_whitespace()
+                .filter(|word| !matches!(*word, "│" | "|"))
+                .collect::<Vec<_>>()
+                .join(" ")
+                .contains(cause),
             "{text}\n{report}"
         );
     }
@@ -124,7 +126,8 @@ fn graphs_have_parallel_edges_and_loops() {
         ],
     );
     refused(&[
-        ("print graph(\"A->B\")", "expected the name of a node"),
+        ("print graph(\"A->B\")", "does not join names"),
+        ("print graph(\"A--B\")", "expected the name of a node"),
         ("print degree(cube, vertex(9))", "vertex(9) is not a node of the graph"),
         ("print distance(ferz on chessboard, a1, a2)", "no route leads from a1 to a2"),
         ("print faces(petersen)", "has no faces"),
@@ -268,93 +271,8 @@ fn known_routes_are_read_as_they_are_printed() {
     );
 }
 
-/// A file in a folder of its own, and the string that names it.
-fn saved(name: &str, contents: impl AsRef<[u8]>) -> (TempDir, String) {
-    let folder = TempDir::new().expect("a folder can be made");
-    let path = folder.path().join(name);
-    fs::write(&path, contents).expect("the file can be written");
-    (folder, format!("{path:?}"))
-}
-
-const HCP: &str = "NAME : kite\nCOMMENT : a: b\nTYPE : HCP\nDIMENSION: 4 \nEDGE_DATA_FORMAT : EDGE_LIST\nEDGE_DATA_SECTION\n  1  2\n  2  3\n  3  1\n  3  4\n-1\nFIXED_EDGES :\n1 2\n-1\nEOF\n";
-
-/// One graph in every format, each with the quirks of published files.
-const KITES: &[(&str, &str)] = &[
-    ("kite.edges", "# a kite\n1 2\n2 3\n\n3 1\n2 1\n3 4 # its tail\n"),
-    ("kite.csv", "1,2\n\"2\",\"3\"\n,\n3, 1\n3,4\n"),
-    ("kite.txt", "% weighted\n1\t2\t0.5\n2\t3\t1\n3\t1\t2\n3\t4\t1\n"),
-    ("kite.edgelist", "1 2 {}\n2 3 {}\n3 1 {}\n3 4 {}"),
-    ("floats.txt", "1.0 2.0\n2.0 3.000e+00\n3.0 1.0\n3.0 4.0\n"),
-    ("kite.g6", ">>graph6<<Cx\n"),
-    ("kite.col", "c both ways\np edges 4 99\ne 1 2\ne 2 1\ne 2 3\ne 3 1\nn 1 7\ne 3 4\n"),
-    ("KITE.HCP", HCP),
-    (
-        "rows.hcp",
-        "DIMENSION : 4\nEDGE_DATA_FORMAT : ADJ_LIST\nEDGE_DATA_SECTION\n1 2 3 -1\n3 2\n4 -1\n-1\n",
-    ),
-];
-
-#[test]
-fn graph_files_are_read_as_people_save_them() {
-    let kite = "graph([(vertex(a), vertex(b)) for (a, b) in [(1, 2), (2, 3), (1, 3), (3, 4)]])";
-    for (name, text) in KITES {
-        let on_windows = format!("\u{feff}{}\r\n\r\n", text.replace('\n', " \r\n"));
-        for text in [text, on_windows.as_str(), &text.replace('\n', "\r")] {
-            let (_folder, file) = saved(name, text);
-            assert_eq!(
-                answers(&format!("print read_graph({file}) == {kite}")),
-                ["true"],
-                "{name}: {text:?}"
-            );
-        }
-    }
-    for (name, text, fact) in [
-        ("towns.csv", "New York,C#\nC#,Oslo\n", "g[1] == graph(\"New York-C#-Oslo\")"),
-        ("zero.edges", "0 1\n", "nodes(g[1]) == {vertex(0), vertex(1)}"),
-        (
-            "lone.col",
-            "p col 3 2\ne 1 1\ne 1 1\n",
-            "[degree(g[1], v) for v in nodes(g[1])] == [2, 0, 0]",
-        ),
-        ("many.g6", ">>graph6<<DQc\n>>graph6<<@\nC~\n", "[size(edges(h)) for h in g] == [4, 0, 6]"),
-    ] {
-        let (_folder, file) = saved(name, text);
-        all_true(&format!("let g = read_graphs({file})"), &[fact]);
-    }
-}
-
-#[test]
-fn a_broken_graph_file_names_its_line_and_cause() {
-    for (name, text, cause) in [
-        ("g.edges", "1 2\n3\n", "line 2: \"3\" is not an edge"),
-        ("g.csv", "from,to\n1,2\n2,3\n", "line 1: \"from\" and \"to\" are not both numbers"),
-        ("g.csv", "Source,Target\nA,B\n", "line 1: \"Source,Target\" looks like a heading"),
-        ("g.csv", "1,2\n#REF!,3\n2,3\n", "line 2: \"#REF!\" and \"3\" are not both numbers"),
-        ("g.csv", "A,\"New\nYork\",B\n", "line 1: a quotation mark is not closed"),
-        ("g.g6", "\n", "holds no graph"),
-        ("g.col", "p edge 3 1\ne 1 4\n", "line 2: \"4\" is not a node"),
-        ("g.col", "e 1 2\n", "line 1: an edge comes before the `p` line"),
-        ("g.g6", "Cx\nDQ\n", "line 2: a graph of 5 nodes takes 3 characters, not 2"),
-        ("g.g6", ":Fa@x^\n", "line 1: this is sparse6"),
-        ("g.g6", "Cx\nCx\n", "holds 2 graphs, not one"),
-        ("g.hcp", "DIMENSION : 3\nEDGE_DATA_SECTION\n1 2\n", "line 3: the edges end without -1"),
-        (
-            "g.hcp",
-            "DIMENSION : 3\nEDGE_DATA_SECTION\n1\n2 3\n-1\n",
-            "line 3: this edge has only one end",
-        ),
-        ("g.dot", "graph {}", "can't tell the format"),
-    ] {
-        let (_folder, file) = saved(name, text);
-        let report = mistake(&format!("print read_graph({file})"));
-        let words: Vec<&str> =
-            report.split_whitespace().filter(|word| !matches!(*word, "│" | "|")).collect();
-        assert!(words.join(" ").contains(cause), "{report}");
-    }
-}
-
 /// The value of one `print`, or `None` for a mistake. A panic fails the test.
-fn attempt(expression: &str) -> Option<String> {
+pub fn attempt(expression: &str) -> Option<String> {
     let answers = Interpreter::new(options(Method::Solver, 1)).run(&format!("print {expression}"));
     answers.ok().and_then(|answers| answers[0].value())
 }
@@ -378,30 +296,4 @@ fn any_betza_is_a_mistake_or_a_piece_that_mirrors_with_its_letters() {
         }
     }
     assert!((30..140).contains(&pieces), "{pieces} were pieces");
-}
-
-#[test]
-fn a_damaged_graph_file_is_a_mistake_or_a_sound_graph() {
-    let mut random = Rng::with_seed(4);
-    let mut graphs = 0;
-    for (name, text) in KITES.iter().cycle().take(200) {
-        let mut bytes = text.as_bytes().to_vec();
-        for _ in 0..random.usize(1..3) {
-            let at = random.usize(..bytes.len());
-            match random.u8(..3) {
-                0 => _ = bytes.remove(at),
-                1 => bytes.insert(at, b"0129 -\n~?e:,\xff"[random.usize(..13)]),
-                _ => bytes[at] = random.u8(..),
-            }
-        }
-        let (_folder, file) = saved(name, &bytes);
-        let shakes_hands = "sum(degree(g, v) for v in nodes(g)) == 2 * size(edges(g))";
-        if let Some(is_sound) =
-            attempt(&format!("all({shakes_hands} for g in read_graphs({file}))"))
-        {
-            assert_eq!(is_sound, "true", "{:?}", String::from_utf8_lossy(&bytes));
-            graphs += 1;
-        }
-    }
-    assert!((10..190).contains(&graphs), "{graphs} were graphs");
 }

@@ -115,6 +115,7 @@ fn ascending(call: &Call) -> Outcome<Vec<Value>> {
 
 fn letters(call: &Call) -> Outcome<Value> {
     let text = call.read(0, Value::to_text)?;
+    call.read(0, |_| value::drawing::check_visible(text))?;
     check_elements(value::drawing::letters(text).count())?;
     Ok(Value::list(value::drawing::letters(text).map(Value::from)))
 }

@@ -1,7 +1,5 @@
 //! Drawings, polyominoes and the pieces of a dissection.
 
-use itertools::Itertools;
-
 use crate::eval::{Builtin, Call};
 use crate::fault::Outcome;
 use crate::value::domain::shape;
@@ -15,7 +13,7 @@ pub const ENTRIES: &[Builtin] = &[
                every second column is blank, those are dropped.",
         example: r##"shape("#.\n##") == {a1, a2, b1}"##,
         partial: false,
-        run: |call| drawn(call, &|mark| mark != "." && mark != " "),
+        run: |call| call.read(0, |picture| drawing::shape(picture.to_text()?)).map(Value::Set),
     },
     Builtin {
         name: "marked",
@@ -28,7 +26,7 @@ pub const ENTRIES: &[Builtin] = &[
     Builtin {
         name: "grid",
         signatures: &["(picture: string) -> {cell: any}"],
-        help: "The token at every cell of a drawing, with digits as numbers. Tokens are words \
+        help: "The token at every cell of a drawing, with numerals such as 7, -1 and 0.5 as numbers. Tokens are words \
                if any row holds a space, and characters otherwise.",
         example: r#"grid("1 .\n20 x") == {a2: 1, b2: ".", a1: 20, b1: "x"}"#,
         partial: false,
@@ -53,13 +51,9 @@ pub const ENTRIES: &[Builtin] = &[
     },
 ];
 
-fn drawn(call: &Call, wanted: &dyn Fn(&str) -> bool) -> Outcome<Value> {
-    call.read(0, |picture| drawing::cells(picture.to_text()?, wanted)).map(Value::Set)
-}
-
 fn marked(call: &Call) -> Outcome<Value> {
-    let characters = drawing::letters(call.read(1, Value::to_text)?).collect_vec();
-    drawn(call, &|mark| characters.contains(&mark))
+    let characters = call.read(1, Value::to_text)?;
+    call.read(0, |picture| drawing::marked(picture.to_text()?, characters)).map(Value::Set)
 }
 
 fn polyominoes(call: &Call) -> Outcome<Value> {

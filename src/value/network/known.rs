@@ -1,5 +1,6 @@
 //! Routes as people write them down: lists of stops, names between dashes, and numbered diagrams.
 
+use std::mem::discriminant;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -8,10 +9,12 @@ use super::graph::{Graph, NodeId};
 use super::route::{Route, RouteKind};
 use super::{Named, RouteDomain};
 use crate::fault::{Mistake, Outcome};
+use crate::syntax::quote;
+use crate::typed;
 use crate::value::{Cell, Value};
 
-/// Text pasted from print has dashes of every width.
-pub const DASHES: [char; 5] = ['-', '‐', '–', '—', '−'];
+const FORWARD: [char; 7] = ['>', '→', '⟶', '⇒', '➔', '➜', '➝'];
+const AS_LIST: &str = "spell each stop as the graph does; if names hold dashes, commas or spaces, write the route as a list of its stops";
 
 pub(super) struct Known {
     /// A closed route may have its start at both ends.
@@ -28,7 +31,7 @@ impl Known {
     pub fn read(graph: &Graph, written: &Value) -> Outcome<Result<Known, String>> {
         let stops = match written {
             Value::Route(route) => return Ok(Known::of_route(graph, route)),
-            Value::Text(text) => return Ok(Known::of_text(graph, text)),
+            Value::Text(text) => return Known::of_text(graph, text),
             Value::List(stops) => Ok(stops.to_vec()),
             Value::Map(numbers) => {
                 let whole = |(stop, number): (Value, &Value)| Some((number.as_i64()?, stop));
@@ -47,16 +50,23 @@ impl Known {
         Ok(Known { stops, copies: route.copies().map(Some).collect() })
     }
 
-    fn of_text(graph: &Graph, text: &str) -> Result<Known, String> {
+    fn of_text(graph: &Graph, text: &str) -> Outcome<Result<Known, String>> {
+        check_no_negative(graph, text)?;
         let mut known = Known { stops: Vec::new(), copies: Vec::new() };
         let mut copy = None;
-        let parts =
-            text.split(DASHES).flat_map(str::lines).map(str::trim).filter(|part| !part.is_empty());
+        let is_gap = |mark| matches!(typed::plain_character(mark), ' ' | ',' | ';');
+        let parts = text.split(|mark| typed::is_dash(mark) || typed::is_line_end(mark));
         let words = parts.flat_map(|part| match node_named(graph, part) {
             Some(_) => vec![part],
-            None => part.split([' ', '\t', ',']).filter(|word| !word.is_empty()).collect(),
+            None => part
+                .split(FORWARD)
+                .flat_map(|part| match node_named(graph, part) {
+                    Some(_) => vec![part],
+                    None => part.split(is_gap).collect(),
+                })
+                .collect(),
         });
-        for word in words {
+        for word in words.map(str::trim).filter(|word| !typed::tidy(word).is_empty()) {
             let in_brackets = word.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
             match (
                 node_named(graph, word),
@@ -67,21 +77,81 @@ impl Known {
                     known.stops.push(node);
                 }
                 (None, Some(number @ 1..)) => copy = Some(number - 1),
-                _ => return Err(format!("{} is not {}", word.escape_debug(), graph.whereabouts())),
+                _ => {
+                    check_could_be_a_stop(graph, word)?;
+                    return Ok(Err(format!(
+                        "{} is not {}",
+                        word.escape_debug(),
+                        graph.whereabouts()
+                    )));
+                }
             }
         }
-        Ok(known)
+        Ok(Ok(known))
     }
 }
 
-fn node_named(graph: &Graph, name: &str) -> Option<NodeId> {
+/// What a word may name, the likeliest first.
+fn readings(word: &str) -> impl Iterator<Item = Value> {
+    let plain = typed::plain(word);
+    let plain = plain.trim();
     let readings = [
-        Some(Value::from(name)),
-        Cell::named(name).map(Value::Cell),
-        name.parse().ok().map(Value::Vertex),
-        name.parse::<i64>().ok().map(Value::from),
+        Some(Value::from(word.trim())),
+        Some(Value::from(&*typed::tidy(word))),
+        Cell::named(&plain.to_ascii_lowercase()).map(Value::Cell),
+        plain.parse().ok().map(Value::Vertex),
+        plain.parse::<i64>().ok().map(Value::from),
     ];
-    readings.iter().flatten().find_map(|node| graph.find(node))
+    readings.into_iter().flatten()
+}
+
+fn node_named(graph: &Graph, word: &str) -> Option<NodeId> {
+    readings(word).find_map(|node| graph.find(&node))
+}
+
+/// A route that is written in a way that we can't read must not be called invalid.
+fn check_could_be_a_stop(graph: &Graph, word: &str) -> Result<(), Mistake> {
+    let pieces = |name: &str| {
+        let name = typed::plain(name).to_lowercase();
+        name.split(|mark: char| !mark.is_alphanumeric())
+            .filter(|piece| !piece.is_empty())
+            .map(str::to_owned)
+            .collect_vec()
+    };
+    let written = pieces(word);
+    let is_like = |name: &&str| pieces(name).iter().any(|piece| written.contains(piece));
+    if let Some(name) = graph.nodes().iter().filter_map(Value::as_text).find(is_like) {
+        return Err(Mistake::new(format!("{} is not a node, but {} is", quote(word), quote(name)))
+            .hint(AS_LIST));
+    }
+    let is_of_the_kind =
+        |node: &Value| readings(word).any(|reading| discriminant(&reading) == discriminant(node));
+    if !written.is_empty() && (graph.nodes().is_empty() || graph.nodes().iter().any(is_of_the_kind))
+    {
+        return Ok(());
+    }
+    Err(Mistake::new(format!("{} can't be read as a stop of this route", quote(word)))
+        .hint("write only the stops, with dashes between them, as in \"a1-b3-c5\"; or write them as a list"))
+}
+
+/// A minus sign would be taken for the dash between two stops.
+fn check_no_negative(graph: &Graph, text: &str) -> Result<(), Mistake> {
+    let text = typed::plain(text);
+    let signs =
+        text.match_indices('-').filter(|&(at, _)| !text[..at].ends_with(char::is_alphanumeric));
+    let mut numbers = signs.map(|(at, _)| {
+        let digits = text[at + 1..].bytes().take_while(u8::is_ascii_digit).count();
+        &text[at..=at + digits]
+    });
+    match numbers
+        .find(|number| number.len() > 1 && *number != "-0" && node_named(graph, number).is_some())
+    {
+        Some(number) => Err(Mistake::new(format!(
+            "the dash of `{number}` could be a minus sign, or part two stops"
+        ))
+        .hint("write the route as a list of its stops")),
+        None => Ok(()),
+    }
 }
 
 fn not_a_route(written: &Value) -> Mistake {

@@ -3,6 +3,7 @@
 mod automorphisms;
 pub mod betza;
 mod building;
+pub mod chains;
 pub mod figures;
 pub mod files;
 mod graph;

@@ -3,9 +3,8 @@
 use itertools::Itertools;
 
 use crate::eval::{Builtin, Call};
-use crate::fault::{Mistake, Outcome, Place};
-use crate::value::network::known::DASHES;
-use crate::value::network::{figures, files};
+use crate::fault::{Mistake, Outcome};
+use crate::value::network::{chains, figures, files};
 use crate::value::{Graph, Set, Value};
 
 const OF_PAIRS: &[&str] = &[
@@ -122,7 +121,7 @@ pub const ENTRIES: &[Builtin] = &[
     Builtin {
         name: "read_graph",
         signatures: &["(file: string) -> graph"],
-        help: "The graph in an edge list, graph6, DIMACS or TSPLIB HCP file, told by its extension and found relative to this file. Repeated edges merge. Below, the file has the lines `1 2`, `2 3` and `3 1`.",
+        help: "The graph in an edge list (plain or CSV), graph6, sparse6, digraph6, DIMACS or TSPLIB HCP file, told by its extension and found relative to this file. Repeated edges merge, save in sparse6. Below, the file has the lines `1 2`, `2 3` and `3 1`.",
         example: "read_graph(\"triangle.edges\") == ring(3)",
         partial: false,
         run: |call| {
@@ -138,7 +137,7 @@ pub const ENTRIES: &[Builtin] = &[
     Builtin {
         name: "read_graphs",
         signatures: &["(file: string) -> [graph]"],
-        help: "The list of the graphs in a file. A graph6 file has one on each line: below, `Bw` and `C~`.",
+        help: "The list of the graphs in a file. A graph6, sparse6 or digraph6 file has one on each line: below, `Bw` and `C~`.",
         example: "read_graphs(\"two.g6\") == [complete(3), complete(4)]",
         partial: false,
         run: |call| Ok(Value::list(read(call)?)),
@@ -152,7 +151,7 @@ fn read(call: &Call) -> Outcome<Vec<Value>> {
 
 fn of_pairs(call: &Call, is_digraph: bool) -> Outcome<Value> {
     let (pairs, mut others) = match &call.arguments[0] {
-        Value::Text(text) => chains(text)?,
+        Value::Text(text) => chains::read(text)?,
         _ => (
             call.read(0, |given| given.gathered(call.watch)?.iter().map(pair).collect())?,
             Vec::new(),
@@ -174,24 +173,4 @@ fn pair(item: &Value) -> Outcome<(Value, Value)> {
             .hint("for example, `graph([(1, 2), (2, 3)])`")
             .into()),
     }
-}
-
-type Chains = (Vec<(Value, Value)>, Vec<Value>);
-
-/// The pairs and the names of "A-B-C, D". A line's end parts chains as a comma does.
-fn chains(text: &str) -> Outcome<Chains> {
-    let (mut pairs, mut names) = (Vec::new(), Vec::new());
-    for chain in text.split([',', ';', '\n']).filter(|chain| !chain.trim().is_empty()) {
-        let is_broken = |name: &&str| name.trim().is_empty() || name.contains(['<', '>']);
-        if let Some(name) = chain.split(DASHES).find(is_broken) {
-            let offset = Some(name.as_ptr() as usize - text.as_ptr() as usize);
-            let mistake = Mistake::new("expected the name of a node here")
-                .hint("one dash joins two names, as in \"A-B-C, A-D\"; `digraph` makes it one-way");
-            return Err(Mistake { place: Place::Argument { index: 0, offset }, ..mistake }.into());
-        }
-        let chain = chain.split(DASHES).map(|name| Value::from(name.trim()));
-        pairs.extend(chain.clone().tuple_windows::<(_, _)>());
-        names.extend(chain.take(1));
-    }
-    Ok((pairs, names))
 }

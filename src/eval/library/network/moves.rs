@@ -3,8 +3,9 @@
 use super::graphs::graph;
 use crate::eval::{Builtin, Call};
 use crate::fault::{Mistake, Outcome};
+use crate::typed;
 use crate::value::network::Segment;
-use crate::value::network::known::{DASHES, known_route};
+use crate::value::network::known::known_route;
 use crate::value::{Map, Value, drawing};
 
 pub const ENTRIES: &[Builtin] = &[
@@ -74,11 +75,11 @@ fn line(call: &Call, index: usize) -> Outcome<Segment> {
 }
 
 fn numbered(call: &Call) -> Outcome<Value> {
-    let grid = call.read(0, |picture| drawing::grid(picture.to_text()?))?;
+    let grid = call.read(0, |picture| drawing::tokens(picture.to_text()?))?;
     let refusal =
         |message: String, hint: &str| Mistake::new(message).hint(hint).at_argument(0).into();
     let is_blank =
-        |token: &str| token.chars().all(|mark| ".·…".contains(mark) || DASHES.contains(&mark));
+        |token: &str| token.chars().all(|mark| ".·…".contains(mark) || typed::is_dash(mark));
     let mut numbers = Vec::new();
     for (cell, token) in grid.iter() {
         match token.as_i64() {
