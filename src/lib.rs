@@ -24,6 +24,7 @@ mod model;
 mod render;
 mod repl;
 mod report;
+mod saving;
 #[cfg(feature = "self-tests")]
 #[doc(hidden)]
 pub mod self_tests;

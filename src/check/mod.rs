@@ -90,7 +90,7 @@ impl Checker {
     /// After a mistake nothing is declared, but the program keeps the text for the report.
     pub fn check(&mut self, source: Source, mode: Mode) -> Result<Vec<Statement>, Vec<Mistake>> {
         self.attempt(source, |job, source| {
-            job.imports.start_at(job.checker.program.sources.get(source));
+            job.imports.start_at(&job.checker.program.sources, source);
             let (own, warnings) = job.file(source, mode);
             job.checker.warnings = warnings;
             job.imports.take_statements().into_iter().chain(own).collect()

@@ -1,9 +1,9 @@
 //! Reads a source file.
 
-use std::io::{self, ErrorKind, Read};
+use std::io::Read;
 use std::path::Path;
 
-use crate::archive::Archive;
+use crate::archive::{Archive, unreadable};
 use crate::fault::Mistake;
 use crate::limits::SOURCE_BYTES;
 use crate::source::{Source, decode};
@@ -16,8 +16,7 @@ pub fn read_source(path: &Path) -> Result<Source, Mistake> {
 }
 
 pub fn read_through(archive: &Archive, path: &Path) -> Result<Source, Mistake> {
-    let name = path.display().to_string();
-    let file = archive.open(path).map_err(|error| unreadable(&name, &error))?;
+    let (name, file) = (path.display().to_string(), archive.open(path)?);
     read_from(&name, path.parent().unwrap_or(Path::new("")), file)
 }
 
@@ -38,16 +37,4 @@ pub fn read_from(name: &str, folder: &Path, reader: impl Read) -> Result<Source,
             .hint("crossword programs also name their files `.puz`: open it with one of those"));
     }
     Ok(Source::new(name, folder, &decode(name, &bytes)?))
-}
-
-fn unreadable(name: &str, error: &io::Error) -> Mistake {
-    match error.kind() {
-        ErrorKind::NotFound => Mistake::new(format!("there is no file {name}"))
-            .hint("check its spelling and its folder"),
-        ErrorKind::IsADirectory => {
-            Mistake::new(format!("{name} is a folder")).hint("name a `.puz` file in it")
-        }
-        _ => Mistake::new(format!("can't read {name}: {error}"))
-            .hint("check that it is a file which you may read"),
-    }
 }

@@ -164,6 +164,9 @@ pub struct LongSearch {
     /// Save the work here now and then, and when stopped. The same command resumes it
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, requires = "file")]
     pub checkpoint: Option<PathBuf>,
+    /// Let a shard carry files of this folder, beside those of the puzzle's own
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, requires = "file")]
+    pub allow_read: Vec<PathBuf>,
 }
 
 #[derive(Args)]

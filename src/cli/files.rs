@@ -1,24 +1,28 @@
 //! The files that the command is given.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::check;
+use crate::archive::unreadable;
 use crate::fault::Mistake;
 use crate::source::Source;
+use crate::{check, saving};
 
 pub fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// It may be a pipe: until a search begins, a signal ends the process at once.
 pub fn read(path: &Path) -> Result<Source, Mistake> {
     if is_standard_input(path) {
         return check::read_from("standard input", Path::new(""), io::stdin().lock());
     }
-    check::read_source(path)
+    let name = path.display().to_string();
+    let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
+    check::read_from(&name, path.parent().unwrap_or(Path::new("")), file)
 }
 
 /// The files as they are, and in place of each folder its `.puz` files, in order.
@@ -37,8 +41,9 @@ pub fn puzzles(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Mistake> {
             let file = entry
                 .map_err(|error| Mistake::new(format!("can't search a folder: {error}")))?
                 .into_path();
+            // A broken link is kept, so that it is reported.
             if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("puz"))
-                && !file.is_dir()
+                && (file.is_file() || !file.exists())
             {
                 puzzles.push(file);
             }
@@ -50,22 +55,33 @@ pub fn puzzles(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Mistake> {
     Ok(puzzles)
 }
 
+/// Whether a path that is meant for a folder of pictures is rather the name of one picture.
+pub fn names_a_picture(path: &Path) -> bool {
+    const ENDINGS: [&str; 12] =
+        ["svg", "svgz", "png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "pdf", "eps"];
+    let ending = path.extension().unwrap_or_default();
+    ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known))
+        && !path.is_dir()
+        && !path.to_string_lossy().ends_with(std::path::is_separator)
+}
+
 pub fn make_folder(folder: &Path) -> Result<(), Mistake> {
     let failed =
         |error| Mistake::new(format!("can't make the folder `{}`: {error}", folder.display()));
     fs::create_dir_all(folder).map_err(failed)
 }
 
-/// A file that exists is replaced whole or not at all, and keeps its permissions.
+/// Writes a puzzle to the file that the user named.
 pub fn write(path: &Path, text: &str) -> Result<(), Mistake> {
-    let replace = || {
-        let path = fs::canonicalize(path)?;
-        let permissions = fs::OpenOptions::new().write(true).open(&path)?.metadata()?.permissions();
-        let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-        draft.write_all(text.as_bytes())?;
-        draft.as_file().set_permissions(permissions)?;
-        draft.persist(path).map(drop).map_err(io::Error::from)
-    };
-    let written = if path.is_file() { replace() } else { fs::write(path, text) };
-    written.map_err(|error| Mistake::new(format!("can't write `{}`: {error}", path.display())))
+    saving::rewrite(path, text.as_bytes()).map_err(|error| unwritable(path, &error))
+}
+
+/// The user did not choose every picture's name, so a link of that name is not followed.
+pub fn write_picture(path: &Path, text: &str) -> Result<(), Mistake> {
+    let written = saving::replace(path, |file| file.write_all(text.as_bytes()));
+    written.map_err(|error| unwritable(path, &error))
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Mistake {
+    Mistake::new(format!("can't write `{}`: {error}", path.display()))
 }

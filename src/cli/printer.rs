@@ -170,6 +170,13 @@ pub struct Album {
 
 impl Album {
     pub fn open(folder: &Path, puzzle: &Path) -> Result<Album, Mistake> {
+        if files::names_a_picture(folder) {
+            let message =
+                format!("`--svg` takes a folder, but `{}` names a picture", folder.display());
+            return Err(
+                Mistake::new(message).hint("write `--svg pictures`: each answer gets a file there")
+            );
+        }
         files::make_folder(folder)?;
         let stem = puzzle.file_stem().filter(|&stem| stem != "-").unwrap_or("puzzle".as_ref());
         Ok(Album {
@@ -193,7 +200,7 @@ pub fn draw(answer: &Answer, title: Option<&str>, stem: &Path) -> Result<Vec<Pat
     let written = svg::pictures(answer, title).into_iter().map(|picture| {
         let mut path = stem.to_owned();
         path.as_mut_os_string().push(picture.suffix + ".svg");
-        files::write(&path, &picture.svg).map(|()| path)
+        files::write_picture(&path, &picture.svg).map(|()| path)
     });
     written.collect()
 }

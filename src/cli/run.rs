@@ -1,5 +1,6 @@
 //! `puz run` and `puz explain`.
 
+use std::path::Path;
 use std::time::Instant;
 
 use super::arguments::LongSearch;
@@ -9,7 +10,7 @@ use super::printer::Printer;
 use super::ranges::{Choice, Choices, Summary};
 use crate::check::Mode;
 use crate::fault::Mistake;
-use crate::interpreter::journal::Journal;
+use crate::interpreter::journal::{Journal, Stoppage};
 use crate::interpreter::{Event, Interpreter, Options, Verdict};
 use crate::limits::Stop;
 use crate::render::explanation;
@@ -27,8 +28,9 @@ pub fn run(
     // The ranges are worked out apart from the journal.
     let as_given = options.clone();
     if long.shard.is_some() || long.checkpoint.is_some() {
+        let LongSearch { shard, checkpoint, allow_read } = long;
         options.journal =
-            Some(Journal::open(source, &options, long.shard, long.checkpoint.as_deref())?);
+            Some(Journal::open(source, &options, *shard, allow_read, checkpoint.as_deref())?);
     }
     if long.shard.is_some() && !printer.json {
         console.aside(&styled(
@@ -47,12 +49,30 @@ pub fn run(
     };
     printer.records.release(result.as_ref().ok().and_then(Option::as_deref), console);
     printer.finish(console);
-    if let (Some(file), Status::Limited | Status::Interrupted) = (&long.checkpoint, shortfall) {
-        let note =
-            format!("the work so far is saved in {}; the same command resumes it", file.display());
-        console.aside(&styled(OPEN, note));
+    if let (Some(file), Some(journal), Status::Limited | Status::Interrupted) =
+        (&long.checkpoint, &options.journal, shortfall)
+    {
+        console.aside(&styled(OPEN, what_is_saved(journal, file)));
     }
     result.map(drop)
+}
+
+fn what_is_saved(journal: &Journal, file: &Path) -> String {
+    let file = file.display();
+    match journal.stoppage() {
+        Some(Stoppage { line, is_saved: false }) => {
+            let but = if journal.has_finished_any() { "the finished searches, but " } else { "" };
+            format!(
+                "{file} holds {but}none of the work on line {line}; the same command begins that again"
+            )
+        }
+        Some(Stoppage { line, .. }) => format!(
+            "the search on line {line} is in {file}, as far as its last save; the same command resumes it"
+        ),
+        None => {
+            format!("each finished search is saved in {file}; the same command resumes the run")
+        }
+    }
 }
 
 /// Runs the source for each choice from the ranges. Gives what kept it from its end, if anything did.

@@ -37,7 +37,9 @@ pub fn check(paths: &[PathBuf], as_json: bool, console: &mut Console) -> Result<
 }
 
 pub fn format(paths: &[PathBuf], only_check: bool, console: &mut Console) -> Result<(), Mistake> {
-    for path in files::puzzles(paths)? {
+    // A link that lies in a folder may lead to a file that the user never meant to change.
+    let is_meant = |path: &PathBuf| !path.is_symlink() || paths.contains(path);
+    for path in files::puzzles(paths)?.into_iter().filter(is_meant) {
         if let Err(report) = format_file(&path, only_check, console) {
             console.errors(&[report]);
         }

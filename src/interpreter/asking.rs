@@ -81,6 +81,7 @@ impl Script<'_> {
         }
         self.crew.watch.report(|progress| *progress = Progress::default());
         let expectation = self.expectation(&heading)?;
+        self.review(statement);
         let (mut inquiry, mut sketch) = (None, Sketch::default());
         let replied = match &statement.action {
             Action::Ask(question) if question.verb == Verb::Measure => {
@@ -128,6 +129,13 @@ impl Script<'_> {
             Some(Some(expectation)) => Some(expectation.verdict(&reply, heading.subject)?),
             Some(None) => Some(Verdict::Open),
         };
+        let stop = self.crew.watch.check().err();
+        if let Some(page) = self.page(statement)
+            && stop.is_some()
+            && (reply.stopped == stop || verdict == Some(Verdict::Open))
+        {
+            page.note_stop(self.quote(statement).line);
+        }
         match self.manner {
             Manner::Answer if self.is_selected => {
                 if let Some(inquiry) = inquiry {
@@ -215,20 +223,6 @@ impl Script<'_> {
         Ok(Puzzle::new(environment.clone(), scope.unknowns.clone(), scope.rules.clone()))
     }
 
-    /// Where the journal, if there is one, keeps this run of the statement.
-    fn page(&self, statement: &Statement) -> Option<Page> {
-        let journal = self.options.journal.clone().filter(|_| self.manner == Manner::Answer)?;
-        let params = self
-            .options
-            .params
-            .iter()
-            .map(|(name, value)| format!("{name}={value};"))
-            .sorted()
-            .join("");
-        let rounds = self.rounds.iter().map(|round| format!(".{round}")).join("");
-        Some(Page { journal, key: format!("{params}{}{rounds}", statement.span.start) })
-    }
-
     fn reply(
         &mut self,
         inquiry: &Inquiry,
@@ -241,9 +235,15 @@ impl Script<'_> {
             (Manner::Answer, _) => Purpose::Search,
             _ => Purpose::Rehearse(Sketch::default()),
         };
-        let page = self
-            .page(statement)
-            .map(|page| if asked == Asked::First { page } else { page.part("unique") });
+        let page = self.page(statement);
+        if asked == Asked::First && page.as_ref().and_then(Page::earlier_format).is_some() {
+            // An earlier version may have answered what this one refuses, which only compiling shows.
+            let rehearsal = Purpose::Rehearse(Sketch::default());
+            let searcher = &mut Searcher::new(self.crew.clone(), rehearsal, None);
+            open_if_stopped(inquiry.reply(searcher, self.grace))?;
+            self.crew.watch.check()?;
+        }
+        let page = page.map(|page| if asked == Asked::First { page } else { page.part("unique") });
         let streams =
             self.options.streams && self.is_selected && asked == Asked::First && page.is_none();
         let blank = self.labelled(statement, Reply::open(Stop::Enough), None, Instant::now());

@@ -4,11 +4,14 @@ mod answer;
 mod asking;
 mod claim;
 mod event;
+mod footprint;
 mod inquiry;
 pub(crate) mod journal;
 mod measuring;
 mod options;
 mod outline;
+mod packing;
+mod recalling;
 mod script;
 
 use std::path::Path;
@@ -119,6 +122,9 @@ impl Interpreter {
         self.within_limits(|this, grace| {
             let checked = this.checked(source, mode)?;
             let failed = |fault| fault_reports(fault, &checked.checker);
+            if this.options.journal.as_ref().is_some_and(|journal| journal.shard.is_some()) {
+                packing::pack(&checked, &this.watch).map_err(failed)?;
+            }
             if !explain && outline::goes_on_after_a_question(&checked.statements) {
                 this.perform(&checked, Manner::Rehearse(REHEARSAL_BEFORE_RUN), grace, &mut |_| {})
                     .map_err(failed)?;

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
+use super::footprint::Origins;
 use super::inquiry::Inquiry;
 use super::{Event, Options, Solution, constant, outline};
 use crate::compile::{Rule, Unknown};
@@ -23,6 +24,7 @@ const MOST_OVERRUNS: usize = 6;
 #[derive(Clone, Default)]
 pub struct Scope {
     pub environment: Arc<Environment>,
+    pub origins: Arc<Origins>,
     pub unknowns: Vec<Unknown>,
     pub rules: Vec<Rule>,
     pub params: Vec<(String, Value)>,
@@ -101,6 +103,7 @@ impl Script<'_> {
     }
 
     fn statement(&mut self, statement: &Statement) -> Outcome<()> {
+        self.note_origins(&statement.action);
         match &statement.action {
             Action::Title(title) => (self.sink)(Event::Title(title.clone())),
             Action::Source(source) => (self.sink)(Event::Source(source.clone())),

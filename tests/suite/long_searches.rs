@@ -1,5 +1,6 @@
 //! Shards, checkpoints and streamed lists: however a run is cut, its answers are those of an unbroken one.
 
+mod carrying;
 mod checkpoints;
 mod shards;
 

@@ -12,7 +12,7 @@ use crate::check::read::read_through;
 use crate::check::{Job, Mode, PRELUDE_SOURCE};
 use crate::fault::Mistake;
 use crate::limits::USE_DEPTH;
-use crate::source::{Source, Span};
+use crate::source::{Sources, Span};
 use crate::syntax::quote;
 use crate::tree::{Action, Statement};
 
@@ -32,8 +32,9 @@ pub struct Imports {
 }
 
 impl Imports {
-    pub fn start_at(&mut self, source: &Source) {
-        self.open.push(Path::new(&source.name).canonicalize().unwrap_or_default());
+    pub fn start_at(&mut self, sources: &Sources, source: u32) {
+        let path = Path::new(&sources.get(source).name);
+        self.open.push(sources.archive.identity(path).unwrap_or_default());
     }
 
     pub fn take_statements(&mut self) -> Vec<Statement> {
@@ -84,7 +85,8 @@ impl Resolver<'_, '_, '_> {
 
 impl Job<'_> {
     fn exports(&mut self, path: &Path) -> Result<Exports, Mistake> {
-        let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let archive = &self.checker.program.sources.archive;
+        let identity = archive.identity(path).unwrap_or_else(|| path.to_owned());
         if let Some(exports) = self.imports.done.get(&identity) {
             return Ok(exports.clone());
         }

@@ -115,7 +115,7 @@ impl Searcher<'_> {
         let Some(page) = self.page.as_ref().map(|page| page.part(1)) else { return Ok(None) };
         let Some(parts) = page.shard_parts() else { return Ok(None) };
         let (mut whole, mut ledgers) = (Survey::new(job.room()), Vec::new());
-        for part in parts {
+        for part in &parts {
             let Finished::Survey(stored) = part else { return Ok(None) };
             let survey = Survey::restored(stored, job.room())?;
             self.nodes += stored.nodes;

@@ -4,10 +4,11 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::envelope;
 use super::records::Checkpoint;
-use crate::archive::Archive;
+use super::{envelope, note_format};
+use crate::archive::{Archive, unreadable};
 use crate::fault::Mistake;
+use crate::saving;
 
 const KIND: &str = "checkpoint";
 /// The time between saves grows with the run, from the first to the second of these.
@@ -48,24 +49,20 @@ impl CheckpointFile {
         if bytes.is_empty() {
             return Ok(fresh);
         }
-        let saved: Checkpoint = envelope::open(KIND, &bytes).map_err(|why| self.refusal(&why))?;
-        let digest = |name: &PathBuf| {
-            let mut bytes = Vec::new();
-            archive
-                .open(&folder.join(name))
-                .and_then(|mut file| file.read_to_end(&mut bytes))
-                .ok()?;
-            Some(envelope::digest(&bytes))
-        };
+        let (version, mut saved): (_, Checkpoint) =
+            envelope::open(KIND, &bytes).map_err(|why| self.refusal(&why))?;
+        note_format(
+            &mut saved.formats,
+            version,
+            saved.finished.keys().chain(saved.unfinished.keys()),
+        );
         let difference = if saved.puzzle != fresh.puzzle {
             "another puzzle, or this one before it was edited".into()
         } else if saved.call != fresh.call {
             "this puzzle with another `-p`, `--case` or `--max-solutions`".into()
         } else if saved.shard != fresh.shard {
             saved.shard.map_or("a run with no `--shard`".into(), |shard| format!("shard {shard}"))
-        } else if let Some((name, _)) =
-            saved.files.iter().find(|(name, then)| digest(name).as_ref() != Some(then))
-        {
+        } else if let Some(name) = changed_file(&saved, folder, archive)? {
             format!("this puzzle with another `{}`", name.display())
         } else {
             return Ok(saved);
@@ -91,21 +88,28 @@ impl CheckpointFile {
     }
 }
 
+fn changed_file<'a>(
+    saved: &'a Checkpoint,
+    folder: &Path,
+    archive: &Archive,
+) -> Result<Option<&'a Path>, Mistake> {
+    for (name, then) in &saved.files {
+        let mut bytes = Vec::new();
+        let read = archive.open(&folder.join(name))?.read_to_end(&mut bytes);
+        read.map_err(|error| unreadable(name.display(), &error))?;
+        if envelope::digest(&bytes) != *then {
+            return Ok(Some(name));
+        }
+    }
+    Ok(None)
+}
+
 /// The file is the old one or the new one, whenever the process or the machine dies.
 pub fn replace(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    // Opened as any new file is, so that the umask decides who may read it.
-    let mut draft = tempfile::Builder::new()
-        .prefix(".puz")
-        .make_in(path.parent().unwrap_or(&path), |draft| std::fs::File::create_new(draft))?;
-    write(&mut draft)?;
-    draft.as_file().sync_all()?;
-    if let Ok(old) = path.metadata() {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.persist(path)?;
-    Ok(())
+    // A link may lead to a larger disk. What it leads to has been read, and found to be ours.
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    saving::replace(&path, |file| write(file).and_then(|()| file.sync_all()))
 }

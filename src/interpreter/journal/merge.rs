@@ -5,9 +5,9 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::records::{Finished, ShardResult};
-use super::{Journal, SHARD_KIND, envelope};
-use crate::archive::Archive;
+use super::records::{Finished, Formats, ShardResult};
+use super::{Journal, SHARD_KIND, envelope, note_format};
+use crate::archive::{Archive, Contents, Reach};
 use crate::fault::Mistake;
 use crate::interpreter::Options;
 use crate::source::Source;
@@ -21,15 +21,18 @@ pub fn merged(
 ) -> Result<(Source, Options), Mistake> {
     let mut shards: BTreeMap<u64, (&String, ShardResult)> = BTreeMap::new();
     for (name, text) in sealed {
-        let result: ShardResult = envelope::open(SHARD_KIND, text.as_bytes())
-            .map_err(|why| Mistake::new(format!("`{name}` {why}")).hint("run that shard again"))?;
+        let (version, mut result): (_, ShardResult) = envelope::open(SHARD_KIND, text.as_bytes())
+            .map_err(|why| {
+            Mistake::new(format!("`{name}` {why}")).hint("run that shard again")
+        })?;
+        note_format(&mut result.formats, version, result.finished.keys());
         if let Some((first_name, first)) = shards.values().next()
             && let Some(difference) = difference(first, &result)
         {
             return Err(Mistake::new(format!(
                 "`{name}` is not of the same run as `{first_name}`: it has {difference}"
             ))
-            .hint("every shard must come from one file, one command and one build of puz"));
+            .hint("every shard must come from one file, one command and one build of puz, and so must its checkpoint"));
         }
         let shard = result.shard;
         if let Some((other, _)) = shards.insert(shard.index, (name, result)) {
@@ -47,7 +50,16 @@ pub fn merged(
         .iter()
         .flat_map(|result| &result.files)
         .map(|(name, text)| (name.clone(), text.as_bytes().into()));
-    let archive = Archive::keeping(Path::new(""), files.collect());
+    let aliases = shards.iter().flat_map(|result| result.aliases.clone()).collect();
+    // The shards' own folder, so that each path comes to the name that it had there.
+    let folder = Path::new(&first.name).parent().unwrap_or(Path::new(""));
+    let archive =
+        Archive::keeping(folder, Contents { files: files.collect(), aliases }, Reach::Nowhere);
+    let mut formats = Formats::new();
+    for (question, &version) in shards.iter().flat_map(|result| &result.formats) {
+        let earliest = formats.entry(question.clone()).or_insert(version);
+        *earliest = version.min(*earliest);
+    }
     let mut parts = BTreeMap::new();
     for (key, finished) in &first.finished {
         let all = match finished {
@@ -61,8 +73,8 @@ pub fn merged(
     let call = first.call.clone();
     (options.params, options.case, options.max_solutions) =
         (call.params, call.case, call.max_solutions);
-    let source = Source::new(&first.name, Path::new(""), &first.source);
-    options.journal = Some(Journal::of_shards(&source, &options, archive, parts));
+    let source = Source::new(&first.name, folder, &first.source);
+    options.journal = Some(Journal::of_shards(&source, &options, archive, parts, formats));
     Ok((source, options))
 }
 

@@ -2,7 +2,9 @@
 
 mod checkpoint;
 mod envelope;
+pub mod mends;
 mod merge;
+mod page;
 pub mod records;
 mod shelf;
 
@@ -13,16 +15,18 @@ use std::time::Instant;
 
 use checkpoint::CheckpointFile;
 pub use envelope::digest;
+use itertools::Itertools;
 pub use merge::merged;
-use records::{Bookmark, Call, Checkpoint, Finished, ShardResult};
+pub use page::{Page, Stoppage};
+use records::{Call, Checkpoint, Finished, Formats, ShardResult};
 pub use shelf::LayerFile;
 
-use super::{Finding, Options, Reason, Reply};
-use crate::archive::Archive;
-use crate::fault::{Mistake, Outcome};
+use super::Options;
+use crate::archive::{Archive, Contents, Reach};
+use crate::fault::Mistake;
 use crate::solver::Shard;
-use crate::source::Source;
-use crate::value::stored::Stored;
+use crate::source::{Source, decode};
+use crate::syntax::{self, TokenKind, tree::Form};
 
 const SHARD_KIND: &str = "shard";
 
@@ -31,67 +35,84 @@ const SHARD_KIND: &str = "shard";
 pub struct Journal {
     pub archive: Archive,
     pub shard: Option<Shard>,
-    /// When merging: each shard's part of each result.
-    parts: Arc<BTreeMap<String, Vec<Finished>>>,
-    book: Arc<Mutex<(Checkpoint, Option<CheckpointFile>)>>,
+    book: Arc<Mutex<Book>>,
 }
 
-/// The journal, as one question sees it.
-#[derive(Clone)]
-pub struct Page {
-    pub journal: Journal,
-    /// Tells the question from every other of the run.
-    pub key: String,
+/// Each shard's part of each result.
+type Parts = BTreeMap<String, Vec<Finished>>;
+
+#[derive(Debug)]
+struct Book {
+    contents: Checkpoint,
+    file: Option<CheckpointFile>,
+    /// When merging.
+    parts: Option<Parts>,
+    stoppage: Option<Stoppage>,
 }
 
 fn blank(source: &Source, options: &Options, shard: Option<Shard>) -> Checkpoint {
     let mut params = options.params.clone();
     params.sort_by(|a, b| a.0.cmp(&b.0));
     let call = Call { params, case: options.case.clone(), max_solutions: options.max_solutions };
-    let (files, finished, unfinished) = Default::default();
-    Checkpoint { puzzle: digest(source.text.as_bytes()), files, call, shard, finished, unfinished }
+    let (files, finished, unfinished, formats) = Default::default();
+    let puzzle = digest(source.text.as_bytes());
+    Checkpoint { puzzle, files, call, shard, finished, unfinished, formats }
 }
 
 impl Journal {
     /// Resumes from the checkpoint if there is one, and saves it at once, so that a wrong path costs no work.
+    ///
+    /// A shard may carry the files of the `allowed` folders, beside the puzzle's own.
     pub fn open(
         source: &Source,
         options: &Options,
         shard: Option<Shard>,
+        allowed: &[PathBuf],
         checkpoint: Option<&Path>,
     ) -> Result<Journal, Mistake> {
-        let archive = Archive::keeping(&source.folder, Default::default());
+        let reach = shard.map_or(Ok(Reach::Anywhere), |_| shard_reach(source, options, allowed))?;
+        let archive = Archive::keeping(&source.folder, Contents::default(), reach);
         let (mut contents, mut file) =
             (blank(source, options, shard), checkpoint.map(CheckpointFile::at));
         if let Some(file) = &mut file {
             contents = file.read(contents, &source.folder, &archive)?;
             file.write(&contents)?;
         }
-        Ok(Journal {
-            archive,
-            shard,
-            parts: Arc::default(),
-            book: Arc::new(Mutex::new((contents, file))),
-        })
+        let book = Book { contents, file, parts: None, stoppage: None };
+        Ok(Journal { archive, shard, book: Arc::new(Mutex::new(book)) })
     }
 
     fn of_shards(
         source: &Source,
         options: &Options,
         archive: Archive,
-        parts: BTreeMap<String, Vec<Finished>>,
+        parts: Parts,
+        formats: Formats,
     ) -> Journal {
-        let book = Arc::new(Mutex::new((blank(source, options, None), None)));
-        Journal { archive, shard: None, parts: Arc::new(parts), book }
+        let contents = Checkpoint { formats, ..blank(source, options, None) };
+        let book = Book { contents, file: None, parts: Some(parts), stoppage: None };
+        Journal { archive, shard: None, book: Arc::new(Mutex::new(book)) }
     }
 
-    fn book(&self) -> MutexGuard<'_, (Checkpoint, Option<CheckpointFile>)> {
+    fn book(&self) -> MutexGuard<'_, Book> {
         self.book.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn is_merging(&self) -> bool {
+        self.book().parts.is_some()
+    }
+
+    pub fn has_finished_any(&self) -> bool {
+        !self.book().contents.finished.is_empty()
+    }
+
+    pub fn stoppage(&self) -> Option<Stoppage> {
+        self.book().stoppage
     }
 
     /// When the checkpoint is next to be saved, if there is one.
     pub fn due(&self) -> Option<Instant> {
-        self.book().1.as_ref().map(|file| file.due)
+        self.book().file.as_ref().map(|file| file.due)
     }
 
     pub fn is_due(&self) -> bool {
@@ -99,8 +120,8 @@ impl Journal {
     }
 
     pub fn save(&self) -> Result<(), Mistake> {
-        let (contents, Some(file)) = &mut *self.book() else { return Ok(()) };
-        for (name, bytes) in self.archive.files() {
+        let Book { contents, file: Some(file), .. } = &mut *self.book() else { return Ok(()) };
+        for (name, bytes) in self.archive.contents().files {
             contents.files.entry(name).or_insert_with(|| digest(&bytes));
         }
         file.write(contents)
@@ -109,85 +130,50 @@ impl Journal {
     /// What `merge` needs of this shard, once its run has ended unstopped.
     pub fn shard_result(&self, source: &Source) -> Result<Option<String>, Mistake> {
         let Some(shard) = self.shard else { return Ok(None) };
-        let (contents, _) = &*self.book();
+        let (contents, Contents { files, aliases }) =
+            (&self.book().contents, self.archive.contents());
         let text = |(name, bytes): (PathBuf, Arc<[u8]>)| {
-            (name, String::from_utf8_lossy(&bytes).into_owned())
+            decode(&name.display().to_string(), &bytes).map(|text| (name, text))
         };
         let result = ShardResult {
             name: source.name.clone(),
             source: source.text.clone(),
-            files: self.archive.files().into_iter().map(text).collect(),
+            files: files.into_iter().map(text).try_collect()?,
+            aliases,
             call: contents.call.clone(),
             shard,
             finished: contents.finished.clone(),
+            formats: contents.formats.clone(),
         };
         let failed = |error| Mistake::new(format!("can't write the shard's result: {error}"));
         envelope::seal(SHARD_KIND, &result).map(Some).map_err(failed)
     }
 }
 
-impl Page {
-    pub fn part(&self, name: impl std::fmt::Display) -> Page {
-        Page { journal: self.journal.clone(), key: format!("{}/{name}", self.key) }
+/// Where a shard may read: in the puzzle's folder, in the allowed ones, and the files that `-p` names.
+fn shard_reach(source: &Source, options: &Options, allowed: &[PathBuf]) -> Result<Reach, Mistake> {
+    let mut places = Vec::new();
+    for folder in allowed.iter().chain([&Path::new(".").join(&source.folder)]) {
+        places.push(folder.canonicalize().ok().filter(|found| found.is_dir()).ok_or_else(
+            || {
+                Mistake::new(format!("there is no folder `{}`", folder.display()))
+                    .hint("`--allow-read` names a folder whose files a shard may carry")
+            },
+        )?);
     }
-
-    pub fn finished(&self) -> Option<Finished> {
-        self.journal.book().0.finished.get(&self.key).cloned()
-    }
-
-    /// When merging: what each shard found.
-    pub fn shard_parts(&self) -> Option<&[Finished]> {
-        self.journal.parts.get(&self.key).map(Vec::as_slice)
-    }
-
-    /// The result of what can't be split: from the checkpoint, or from shard 0.
-    pub fn recorded(&self) -> Option<Finished> {
-        self.finished().or_else(|| self.shard_parts()?.first().cloned())
-    }
-
-    pub fn bookmark(&self) -> Option<Bookmark> {
-        self.journal.book().0.unfinished.get(&self.key).cloned()
-    }
-
-    pub fn finish(&self, finished: Finished) -> Outcome<()> {
-        let mut book = self.journal.book();
-        book.0.unfinished.remove(&self.key);
-        book.0.finished.insert(self.key.clone(), finished);
-        drop(book);
-        if self.journal.is_due() {
-            self.journal.save()?;
-        }
-        Ok(())
-    }
-
-    pub fn save_bookmark(&self, bookmark: Bookmark) -> Outcome<()> {
-        self.journal.book().0.unfinished.insert(self.key.clone(), bookmark);
-        Ok(self.journal.save()?)
-    }
-
-    /// The reply of a game: as it was recorded, or else as `play` gives it, which is then recorded.
-    pub fn game(&self, play: impl FnOnce() -> Outcome<Reply>) -> Outcome<Reply> {
-        if let Some(Finished::Game { answer, reason, meaning, commentary, nodes }) = self.recorded()
-            && let Some(finding) = answer
-                .map_or(Some(Finding::None(Reason::saying(reason))), |answer| {
-                    answer.value().map(Finding::Value)
-                })
-        {
-            return Ok(Reply { meaning, commentary, nodes, ..Reply::of(finding) });
-        }
-        let reply = play()?;
-        let (answer, reason) = match &reply.finding {
-            _ if reply.stopped.is_some() => return Ok(reply),
-            Finding::None(reason) => (None, reason.summary.clone()),
-            Finding::Value(value)
-                if let Some(stored) = Stored::of(value).filter(Stored::is_whole) =>
-            {
-                (Some(stored), String::new())
-            }
-            _ => return Ok(reply),
+    let typed = options.params.iter().flat_map(|(_, value)| syntax::tokens(value));
+    places.extend(typed.filter(|token| token.kind == TokenKind::Text).filter_map(|token| {
+        let Form::Text(name) = syntax::parse_expression(token.text, 0).ok()?.form else {
+            return None;
         };
-        let Reply { meaning, commentary, nodes, .. } = reply.clone();
-        self.finish(Finished::Game { answer, reason, meaning, commentary, nodes })?;
-        Ok(reply)
+        source.folder.join(&*name).canonicalize().ok().filter(|found| found.is_file())
+    }));
+    Ok(Reach::Within(places))
+}
+
+/// Notes that the questions of these records were begun in that format, unless in an earlier one.
+fn note_format<'a>(formats: &mut Formats, version: u32, keys: impl Iterator<Item = &'a String>) {
+    for key in keys.filter(|_| version < envelope::VERSION) {
+        formats.entry(page::question_of(key).to_owned()).or_insert(version);
     }
 }

@@ -17,6 +17,9 @@ pub struct Call {
     pub max_solutions: Option<usize>,
 }
 
+/// The format in which each question was begun, where that is an earlier one than the file's own.
+pub type Formats = BTreeMap<String, u32>;
+
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Checkpoint {
     /// A digest of the source.
@@ -28,6 +31,8 @@ pub struct Checkpoint {
     /// By the question's place in the run, and the search's place in the question.
     pub finished: BTreeMap<String, Finished>,
     pub unfinished: BTreeMap<String, Bookmark>,
+    #[serde(default)]
+    pub formats: Formats,
 }
 
 /// It carries the whole puzzle, so that `merge` can answer what depends on the joined results.
@@ -36,9 +41,13 @@ pub struct ShardResult {
     pub name: String,
     pub source: String,
     pub files: BTreeMap<PathBuf, String>,
+    #[serde(default)]
+    pub aliases: BTreeMap<PathBuf, PathBuf>,
     pub call: Call,
     pub shard: Shard,
     pub finished: BTreeMap<String, Finished>,
+    #[serde(default)]
+    pub formats: Formats,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

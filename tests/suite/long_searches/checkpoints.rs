@@ -82,6 +82,19 @@ fn a_limit_saves_the_work_and_each_run_goes_on_from_the_last() {
 }
 
 #[test]
+fn a_game_that_is_stopped_is_not_said_to_be_saved() {
+    let game = "game G {\n  state n = 0\n  player A, B {\n    move i in 1..2 { n = n + i }\n    wins when n == -1\n  }\n}\nplay G\nplay G";
+    let folder = folder_of(&[("p.puz", game)]);
+    let ran = within(folder.path(), &["p.puz", "--checkpoint", "saved", "--time-limit", "300ms"]);
+    assert!(
+        ran.status == 3 && ran.err.contains("saved holds none of the work on line 8"),
+        "{}",
+        ran.err
+    );
+    assert!(!ran.err.contains("resumes"));
+}
+
+#[test]
 fn a_shard_resumes_from_its_checkpoint() {
     let folder = folder_of(&[("p.puz", LONG)]);
     let unbroken = within(folder.path(), &["p.puz", "--json"]);

@@ -13,7 +13,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::graph::{Graph, NodeId, check_size};
-use crate::archive::Archive;
+use crate::archive::{Archive, unreadable};
 use crate::fault::{Fault, Mistake, Outcome};
 use crate::limits::{self, Watch};
 use crate::source::decode;
@@ -37,10 +37,8 @@ pub fn read(archive: &Archive, folder: &Path, name: &str, watch: &Watch) -> Outc
             }
         };
     let mut bytes = Vec::new();
-    let read = archive
-        .open(&path)
-        .and_then(|file| file.take(limits::DATA_BYTES + 1).read_to_end(&mut bytes));
-    match read {
+    let file = archive.open(&path).map_err(|mistake| mistake.at_argument(0))?;
+    match file.take(limits::DATA_BYTES + 1).read_to_end(&mut bytes) {
         Ok(size) if size as u64 <= limits::DATA_BYTES => {}
         Ok(_) => {
             let message = format!(
@@ -49,10 +47,7 @@ pub fn read(archive: &Archive, folder: &Path, name: &str, watch: &Watch) -> Outc
             );
             return Err(refusal(message, "split it into smaller files"));
         }
-        Err(error) => {
-            let hint = "check its spelling; its path is relative to this file";
-            return Err(refusal(format!("can't read {name:?}: {error}"), hint));
-        }
+        Err(error) => return Err(unreadable(path.display(), &error).at_argument(0).into()),
     }
     let text = decode(&format!("{name:?}"), &bytes).map_err(|mistake| mistake.at_argument(0))?;
     drop(bytes);
