@@ -16,6 +16,7 @@ use crate::limits::{Progress, Stop, Watch};
 use crate::render::style::printable;
 
 const TICK: Duration = Duration::from_millis(20);
+const IDLE_TICK: Duration = Duration::from_millis(100);
 const PATIENCE: Duration = Duration::from_secs(1);
 /// A signal that comes sooner after the first is its echo: `timeout` signals both its child and the group.
 const ECHO: Duration = Duration::from_millis(500);
@@ -49,6 +50,26 @@ pub fn is_interrupted() -> bool {
 pub fn resume() {
     let _ = CAUGHT.compare_exchange(SIGINT as usize, 0, SeqCst, SeqCst);
     FATAL.store(true, SeqCst);
+}
+
+/// Runs `wait`, during which a signal ends the process, but only after `tidy`.
+pub fn tidily<T>(tidy: impl FnOnce() + Send, wait: impl FnOnce() -> T) -> T {
+    let (waiting, finished) = mpsc::channel::<()>();
+    FATAL.store(false, SeqCst);
+    let result = std::thread::scope(|scope| {
+        scope.spawn(move || {
+            while finished.recv_timeout(IDLE_TICK) == Err(RecvTimeoutError::Timeout) {
+                if is_interrupted() {
+                    tidy();
+                    std::process::exit(Status::Interrupted.code().into());
+                }
+            }
+        });
+        let _waiting = waiting;
+        wait()
+    });
+    FATAL.store(true, SeqCst);
+    result
 }
 
 pub type Sink<'a> = &'a mut dyn FnMut(Event);

@@ -220,6 +220,7 @@ fn undo(repl: &mut Repl, _: &str) -> Done {
     let Some(undone) = repl.session.undo() else {
         return Err(refusal(Mistake::new("there is nothing to undo")));
     };
+    repl.refused_file = None;
     repl.note(&format!("undone: {}", shortened(undone.trim())));
     Ok(())
 }
@@ -252,6 +253,12 @@ fn svg(repl: &mut Repl, argument: &str) -> Done {
     let mut stem = path(argument);
     if stem.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
         stem.set_extension("");
+    } else if files::names_a_picture(&stem) {
+        let hint = format!(
+            "write `:svg {}`, and convert that with a program such as `rsvg-convert`",
+            stem.with_extension("svg").display()
+        );
+        return refuse("`:svg` draws only SVG", hint);
     } else {
         files::make_folder(&stem).map_err(refusal)?;
         let mut stems = (1..).map(|number: usize| stem.join(format!("puzzle-{number}")));
@@ -274,13 +281,13 @@ fn load(repl: &mut Repl, argument: &str) -> Done {
 pub fn load_file(repl: &mut Repl, file: &Path) -> Done {
     let source = check::read_source(file).map_err(refusal)?;
     let (had_lines, text) = (!repl.session.state.script.lines.is_empty(), source.text.clone());
-    // So that `:reload` finds the file once its mistake is mended.
-    repl.file = Some(file.to_owned());
+    repl.refused_file = Some(file.to_owned());
     let cause = format!(":load {}", file.display());
     repl.showing(Setting::File, |session, sink| {
         session.change(&cause, |state| state.load(source, sink))
     })?;
-    repl.known_texts.push(text);
+    repl.refused_file = None;
+    repl.session.state.document.borrow_mut().is_in(file, text);
     repl.note(&format!(
         "loaded {}{}",
         file.display(),
@@ -289,25 +296,24 @@ pub fn load_file(repl: &mut Repl, file: &Path) -> Done {
     Ok(())
 }
 
+fn own_file(repl: &Repl) -> Option<PathBuf> {
+    repl.session.state.document.borrow().file.clone()
+}
+
 fn reload(repl: &mut Repl, _: &str) -> Done {
-    match repl.file.clone() {
+    match repl.refused_file.clone().or_else(|| own_file(repl)) {
         Some(file) => load_file(repl, &file),
         None => refuse("no file has been loaded", "write `:load FILE`"),
     }
 }
 
 fn save(repl: &mut Repl, argument: &str, by_force: bool) -> Done {
-    let Some(file) = (!argument.is_empty()).then(|| path(argument)).or_else(|| repl.file.clone())
+    let Some(file) = (!argument.is_empty()).then(|| path(argument)).or_else(|| own_file(repl))
     else {
         return refuse("no file has been loaded or saved", "write `:save FILE`");
     };
-    let is_expendable = |text: String| text.trim().is_empty() || repl.known_texts.contains(&text);
-    if !by_force
-        && file.is_file()
-        && !check::read_source(&file).is_ok_and(|old| is_expendable(old.text))
-    {
-        let message =
-            format!("`{}` holds something that this session has not read", file.display());
+    if !by_force && repl.session.state.document.borrow().would_destroy(&file) {
+        let message = format!("`{}` holds something other than this session", file.display());
         return refuse(message, "choose another name, or write over it with `:save!`");
     }
     let absolute = |path: &Path| fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
@@ -330,8 +336,8 @@ fn save(repl: &mut Repl, argument: &str, by_force: bool) -> Done {
     let text = syntax::format(&typed(&text)).unwrap_or(text);
     files::write(&file, &text).map_err(refusal)?;
     repl.note(&format!("saved {}", file.display()));
-    repl.known_texts.push(text);
-    repl.file = Some(file);
+    repl.refused_file = None;
+    repl.session.state.document.borrow_mut().is_in(&file, text);
     Ok(())
 }
 
@@ -340,7 +346,7 @@ fn reset(repl: &mut Repl, _: &str) -> Done {
         state.reset();
         Ok(())
     })?;
-    (repl.last_answer, repl.file) = (None, None);
+    (repl.last_answer, repl.refused_file) = (None, None);
     repl.note("everything is forgotten; `:undo` brings it back");
     Ok(())
 }

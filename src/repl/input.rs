@@ -1,25 +1,25 @@
 //! Gathers lines into entries, from a terminal or from a pipe.
 
-use std::io::{self, BufRead, IsTerminal, Read};
+use std::io::{self, ErrorKind, IsTerminal};
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
 
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{ColorMode, CompletionType, Config, Editor};
 
 use super::helper::Assistant;
-use crate::check::{self, Checker};
+use super::pipe::Pipe;
+use crate::check::Checker;
+use crate::cli::monitor;
 use crate::fault::Mistake;
-use crate::limits::SOURCE_BYTES;
 use crate::syntax::{TokenKind, is_unfinished, tokens};
 
 const PROMPT: &str = "puz> ";
 const CONTINUATION: &str = "...> ";
 const HISTORY_LENGTH: usize = 5000;
-/// How long a pipe is given to show that the next line continues this one.
-const LOOKAHEAD: Duration = Duration::from_millis(200);
+
+/// Its text, or why that can't be read.
+pub type Entry = Result<String, Mistake>;
 
 pub enum Input {
     Terminal(Box<Terminal>),
@@ -37,10 +37,22 @@ impl Input {
     }
 
     /// None at the end of the input.
-    pub fn entry(&mut self, checker: &Checker) -> Result<Option<String>, Mistake> {
-        match self {
-            Input::Terminal(terminal) => terminal.entry(checker).map_err(unreadable),
-            Input::Pipe(pipe) => pipe.entry(),
+    pub fn entry(&mut self, checker: &Checker) -> Result<Option<Entry>, Mistake> {
+        let terminal = match self {
+            Input::Terminal(terminal) => terminal,
+            Input::Pipe(pipe) => return Ok(pipe.entry()),
+        };
+        match monitor::tidily(settings::saved(), || terminal.entry(checker)) {
+            Err(ReadlineError::Io(error)) if error.kind() == ErrorKind::InvalidData => {
+                // The rest of a paste would be taken for entries of its own.
+                settings::discard_input();
+                let mistake =
+                    Mistake::new("this entry holds a byte that is not UTF-8, and is dropped");
+                Ok(Some(Err(
+                    mistake.hint("type it again; if that fails, set the terminal to UTF-8")
+                )))
+            }
+            entry => Ok(entry.map_err(unreadable)?.map(Ok)),
         }
     }
 }
@@ -49,12 +61,12 @@ fn unreadable(error: ReadlineError) -> Mistake {
     Mistake::new(format!("can't read the terminal: {error}"))
 }
 
-fn is_command(entry: &str) -> bool {
+pub fn is_command(entry: &str) -> bool {
     entry.trim_start().starts_with(':')
 }
 
 /// Whether it ends in something that must be followed, such as `and` or a comma.
-fn trails_off(entry: &str) -> bool {
+pub fn trails_off(entry: &str) -> bool {
     let last = tokens(entry).filter(|token| token.is_code()).last();
     last.is_some_and(|last| {
         matches!(last.kind, TokenKind::Symbol | TokenKind::Reserved)
@@ -124,63 +136,35 @@ impl Terminal {
     }
 }
 
-/// Lines are joined as they are in a file.
-pub struct Pipe {
-    lines: Receiver<Result<String, Mistake>>,
-    /// What was read in looking ahead.
-    ahead: Option<Result<String, Mistake>>,
+/// The terminal's settings, as they are outside the editor.
+#[cfg(unix)]
+mod settings {
+    use std::io::{self, Write};
+
+    use rustix::termios::{self, OptionalActions, QueueSelector};
+
+    const END_BRACKETED_PASTE: &str = "\x1b[?2004l";
+
+    /// Gives what puts them back as they are.
+    pub fn saved() -> impl FnOnce() + Send {
+        let settings = termios::tcgetattr(io::stdin());
+        // The process is ending, so nothing can be done about a failure.
+        move || {
+            let _ = settings.map(|old| termios::tcsetattr(io::stdin(), OptionalActions::Now, &old));
+            let _ = writeln!(io::stdout(), "{END_BRACKETED_PASTE}");
+        }
+    }
+
+    pub fn discard_input() {
+        let _ = termios::tcflush(io::stdin(), QueueSelector::IFlush);
+    }
 }
 
-impl Pipe {
-    fn open() -> Pipe {
-        let (sender, lines) = mpsc::sync_channel(64);
-        std::thread::spawn(move || {
-            let mut bytes = Vec::new();
-            while io::stdin()
-                .lock()
-                .take(SOURCE_BYTES + 1)
-                .read_until(b'\n', &mut bytes)
-                .is_ok_and(|length| length > 0)
-            {
-                let line = check::read_from("standard input", "".as_ref(), &bytes[..])
-                    .map(|source| source.text);
-                bytes.clear();
-                if sender.send(line).is_err() {
-                    break;
-                }
-            }
-        });
-        Pipe { lines, ahead: None }
+#[cfg(not(unix))]
+mod settings {
+    pub fn saved() -> impl FnOnce() + Send {
+        || {}
     }
 
-    fn entry(&mut self) -> Result<Option<String>, Mistake> {
-        let Some(mut entry) = self.ahead.take().or_else(|| self.lines.recv().ok()).transpose()?
-        else {
-            return Ok(None);
-        };
-        let margin = |line: &str| line.len() - line.trim_start().len();
-        let has_code = |text: &str| tokens(text).any(|token| token.is_code());
-        while has_code(&entry) && !is_command(&entry) && entry.len() as u64 <= SOURCE_BYTES {
-            let is_open = is_unfinished(&entry);
-            let next = if is_open || trails_off(&entry) {
-                self.lines.recv().ok()
-            } else {
-                self.lines.recv_timeout(LOOKAHEAD).ok()
-            };
-            match next {
-                Some(Ok(line))
-                    if is_open
-                        || !has_code(&line)
-                        || margin(&line) > margin(&entry) && !is_command(&line) =>
-                {
-                    entry += &line
-                }
-                other => {
-                    self.ahead = other;
-                    break;
-                }
-            }
-        }
-        Ok(Some(entry))
-    }
+    pub fn discard_input() {}
 }

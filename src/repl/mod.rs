@@ -1,10 +1,12 @@
 //! The REPL.
 
 mod commands;
+mod document;
 mod helper;
 mod input;
 mod line;
 mod mentions;
+mod pipe;
 mod script;
 mod session;
 
@@ -13,7 +15,7 @@ use std::path::{Path, PathBuf};
 use input::Input;
 use line::{Line, Role};
 use script::Renamed;
-use session::{Done, Session};
+use session::{Done, Session, refusal};
 
 use crate::cli::console::{Console, Status};
 use crate::cli::monitor::{self, Sink};
@@ -29,10 +31,8 @@ struct Repl<'c> {
     printer: Printer,
     console: &'c mut Console,
     last_answer: Option<Box<Answer>>,
-    /// The file that was last loaded or saved.
-    file: Option<PathBuf>,
-    /// What was loaded or saved, and so is no loss to write over.
-    known_texts: Vec<String>,
+    /// A file that could not be loaded, for `:reload` once its mistake is mended.
+    refused_file: Option<PathBuf>,
     is_over: bool,
 }
 
@@ -53,15 +53,8 @@ pub fn repl(
     let mut input = Input::open(console.has_colour())?;
     let is_terminal = matches!(input, Input::Terminal(_));
     let session = Session::new(options);
-    let mut repl = Repl {
-        session,
-        printer,
-        console,
-        last_answer: None,
-        file: None,
-        known_texts: Vec::new(),
-        is_over: false,
-    };
+    let mut repl =
+        Repl { session, printer, console, last_answer: None, refused_file: None, is_over: false };
     if is_terminal {
         repl.note(&format!(
             "puz {}. Type :help for help, and :quit to leave.",
@@ -85,7 +78,7 @@ pub fn repl(
             return Ok(());
         }
         match input.entry(repl.session.state.interpreter.checker())? {
-            Some(entry) => done = repl.take(&entry),
+            Some(entry) => done = entry.map_err(refusal).and_then(|entry| repl.take(&entry)),
             None => return Ok(()),
         }
     }

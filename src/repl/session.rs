@@ -1,10 +1,12 @@
 //! The statements in force, the interpreter that has run them, and the way back to earlier states.
 
+use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::path::Path;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use super::document::Document;
 use super::line::{Line, Role};
 use super::mentions::Mention;
 use super::script::{Change, Renamed, Script};
@@ -26,6 +28,7 @@ pub type Done<T = ()> = Result<T, Vec<Report>>;
 pub struct State {
     pub script: Script,
     pub interpreter: Interpreter,
+    pub document: Rc<RefCell<Document>>,
     /// The interpreter as it was after so many lines, starting with none.
     landmarks: Vec<(usize, Rc<Interpreter>)>,
 }
@@ -49,7 +52,12 @@ impl Session {
         let interpreter = Interpreter::new(options);
         let landmarks = vec![(0, Rc::new(interpreter.clone()))];
         Session {
-            state: State { script: Script::default(), interpreter, landmarks },
+            state: State {
+                script: Script::default(),
+                interpreter,
+                document: Rc::default(),
+                landmarks,
+            },
             past: VecDeque::new(),
         }
     }
@@ -76,6 +84,7 @@ impl Session {
 impl State {
     pub fn reset(&mut self) {
         self.landmarks.truncate(1);
+        self.document = Rc::default();
         (self.script, self.interpreter) =
             (Script::default(), Interpreter::clone(&self.landmarks[0].1));
     }

@@ -11,6 +11,7 @@ mod generated;
 mod graph_files;
 mod graphs;
 mod insides;
+mod keeping;
 mod language;
 mod library;
 mod long_searches;

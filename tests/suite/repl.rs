@@ -126,6 +126,38 @@ fn a_loaded_file_keeps_its_comments_and_paths_when_saved_elsewhere() {
     assert!(read("b/old.puz") == "print 1" && ran.err.contains(":save!"));
 }
 
+#[test]
+fn save_writes_over_no_file_but_the_sessions_own() {
+    let (a, b, more) = ("let a = 1\n", "let b = 2\n", "let a = 1\nlet c = 3\n");
+    // What is typed after `:load A.puz`, and then the status and what the two files hold.
+    let sessions = [
+        ("let c = 3\n:load B.puz\n:undo\n:save", 0, [more, b]),
+        ("let c = 3\n:reset\n:undo\n:save", 0, [more, b]),
+        ("let c = 3\n:load bad.puz\n:save", 2, [more, b]),
+        (":load B.puz\n:undo\n:reload\nlet c = 3\n:save", 0, [more, b]),
+        (":undo\nlet c = 3\n:save", 2, [a, b]),
+        (":reset\nlet c = 3\n:save A.puz", 2, [a, b]),
+        (":load B.puz\n:undo\n:save B.puz", 2, [a, b]),
+        (":load B.puz\n:save A.puz", 2, [a, b]),
+        ("let c = 3\nlet d = 4\n:save! B.puz\n:undo\n:save", 0, [a, more]),
+    ];
+    for (keys, status, texts) in sessions {
+        let folder = folder_of(&[("A.puz", a), ("B.puz", b), ("bad.puz", "let")]);
+        let ran = typed_in(folder.path(), &format!(":load A.puz\n{keys}"));
+        let found =
+            ["A.puz", "B.puz"].map(|name| fs::read_to_string(folder.path().join(name)).unwrap());
+        assert_eq!((ran.status, found), (status, texts.map(String::from)), "{keys}\n{}", ran.err);
+    }
+}
+
+#[test]
+fn a_stray_byte_in_a_pipe_costs_only_its_entry() {
+    let input = b"find x: 1..4\ncount\n  where x > \xff1\n  by x\nprint \"caf\xe9\"\ncount";
+    let ran = Ran::of(puz().arg("--json").write_stdin(input));
+    assert_eq!((ran.status, ran.field("answer")), (2, json!(["4"])), "{}", ran.err);
+    assert!(ran.err.contains("line 3 of") && ran.err.contains("line 5 of"), "{}", ran.err);
+}
+
 fn random_entry(random: &mut fastrand::Rng) -> String {
     let mut pick = |choices: &[&'static str]| random.choice(choices).copied().unwrap();
     let (name, unknown) = (pick(&["a", "b", "c"]), pick(&["x", "y"]));
@@ -252,6 +284,36 @@ mod terminal {
         terminal.wait_for("puz> ");
         assert!(terminal.enter("x").contains("`x` is not declared"));
         terminal.leave("\u{4}");
+    }
+
+    #[test]
+    fn a_stray_byte_costs_only_its_entry() {
+        let home = folder_of(&[]);
+        let mut terminal = Terminal::open(home.path());
+        terminal.enter("let n = 41");
+        let mut keyboard = terminal.0.process().get_file_handle().unwrap();
+        std::io::Write::write_all(&mut keyboard, b"let n = \xff7\r").unwrap();
+        terminal.wait_for("not UTF-8");
+        terminal.wait_for("puz> ");
+        assert_eq!(terminal.enter("n + 1"), "42");
+        terminal.leave("\u{4}");
+    }
+
+    #[test]
+    fn sigterm_at_the_prompt_leaves_the_terminal_as_it_was() {
+        let script =
+            "before=$(stty -g); sh -c 'echo \"process $$.\"; exec \"$0\"' \"$0\"; status=$?
+            [ \"$before\" = \"$(stty -g)\" ] && echo \"restored, $status\"";
+        let (home, mut shell) = (folder_of(&[]), Command::new("sh"));
+        shell.args(["-c", script, env!("CARGO_BIN_EXE_puz")]);
+        shell.env("HOME", home.path()).env_remove("XDG_STATE_HOME").env("TERM", "xterm");
+        let mut terminal = Terminal(rexpect::session::spawn_command(shell, Some(60_000)).unwrap());
+        terminal.wait_for("process ");
+        let kill = format!("kill -s TERM {}", terminal.wait_for("."));
+        terminal.wait_for("puz> ");
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        terminal.wait_for("\u{1b}[?2004l");
+        terminal.wait_for("restored, 130");
     }
 
     #[test]
