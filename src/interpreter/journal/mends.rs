@@ -61,8 +61,13 @@ const MENDS: &[Mend] = &[
     },
     Mend {
         version: 2,
-        could_touch: |question| may_read_a_route(question) && question.has_text(has_capital_cell),
-        reason: "a route whose cells are named in capitals",
+        could_touch: |question| may_read_a_route(question) && question.has_text(has_route_marks),
+        reason: "a route that is written with capitals, semicolons or arrows",
+    },
+    Mend {
+        version: 2,
+        could_touch: |question| question.calls(&["grid"]) && question.has_text(has_decimal),
+        reason: "a grid with numbers such as 0.5 or +1",
     },
     // Any other question is compiled before its old results are used, which refuses such an index.
     Mend {
@@ -175,8 +180,13 @@ fn may_read_a_route(question: &Footprint) -> bool {
         || question.has(|kind| matches!(kind, Kind::Domain(DomainForm::Route { .. }, _)))
 }
 
-fn has_capital_cell(text: &str) -> bool {
-    text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_uppercase() && pair[1].is_ascii_digit())
+fn has_route_marks(text: &str) -> bool {
+    let is_capital_cell = |pair: &[u8]| pair[0].is_ascii_uppercase() && pair[1].is_ascii_digit();
+    text.contains([';', '>']) || text.as_bytes().windows(2).any(is_capital_cell)
+}
+
+fn has_decimal(text: &str) -> bool {
+    text.split_whitespace().any(|word| word.contains(['.', '+']) && word.parse::<f64>().is_ok())
 }
 
 /// The rules on an unknown with such a domain are compiled only in the course of the search.
