@@ -8,7 +8,8 @@ use super::table::{Row, Table, is_number, starts_with_error};
 use super::{File, quoted, refusal};
 use crate::fault::{Fault, Outcome};
 use crate::typed;
-use crate::value::{Graph, Value};
+use crate::value::Value;
+use crate::value::network::graph::{Graph, NodeId, check_size};
 
 const TWO_NODES: &str = "each line names two nodes, parted as on the other lines by a comma, a semicolon, a tab or spaces; put `#` before any other line";
 const QUOTE_IT: &str = "if it is a name, put it between straight double quotes";
@@ -297,7 +298,7 @@ impl<'a> List<'a> {
         self.file.watch.check()?;
         if vertices.is_none() {
             self.check_comments(&names)?;
-            if let Some((one, other)) = typed::twins(in_order().unique()) {
+            if let Some((one, other)) = typed::twins(names.iter().copied().sorted_unstable()) {
                 let row = self.rows[in_order().position(|name| name == other).unwrap_or(0) / 2];
                 let cause = format!("and {} differ only in the style of a character", quoted(one));
                 return Err(self.broken(row, other, &cause, "spell a node alike everywhere"));
@@ -306,18 +307,22 @@ impl<'a> List<'a> {
         let node = |name: &str| {
             vertices.as_ref().map_or_else(|| name.into(), |all| Value::Vertex(all[name]))
         };
+        let nodes = names.iter().map(|name| node(name)).sorted_unstable().dedup().collect_vec();
+        let mut ids = FxHashMap::default();
         let is_directed = self.is_directed()?;
         let mut pairs = Vec::with_capacity(self.rows.len());
         for row in &self.rows {
             self.file.watch.check()?;
-            let [a, b] = self.names(row).map(node);
+            let [a, b] = self.names(row).map(|name| {
+                let place = || nodes.binary_search(&node(name)).expect("each name has its node");
+                *ids.entry(name).or_insert_with(|| place() as NodeId)
+            });
             pairs.push(if is_directed || a <= b { (a, b) } else { (b, a) });
         }
-        Graph::of_values(
-            &pairs.into_iter().sorted_unstable().dedup().collect_vec(),
-            &[],
-            is_directed,
-        )
+        pairs.sort_unstable();
+        pairs.dedup();
+        check_size(nodes.len(), pairs.len())?;
+        Ok(Graph::of_pairs(nodes, pairs, is_directed))
     }
 }
 
