@@ -68,7 +68,10 @@ impl Builder {
         let place = places.into_iter().min_by_key(|&place| self.scope[place].1)?;
         self.scope[place].1 += 1;
         let variable = self.scope[place].0.clone();
-        let chain = (0..CHAINS).find_map(|_| self.chain(&variable.kind, wanted, depth))?;
+        // The searches have forms of their own for short chains, and leave long ones to the evaluator.
+        let rivals = self.random.usize(1..=3);
+        let chains = (0..CHAINS).filter_map(|_| self.chain(&variable.kind, wanted, depth));
+        let chain = chains.take(rivals).min_by_key(Vec::len)?;
         chain.into_iter().try_fold(variable, |term, Link { production, hole, bindings, .. }| {
             self.filled(production, bindings, Some((hole, term)), depth.saturating_sub(1))
         })
@@ -88,12 +91,19 @@ impl Builder {
         })
     }
 
+    fn constant(&mut self, wanted: &Type) -> Option<Term> {
+        let scope = std::mem::take(&mut self.scope);
+        let term = self.source(wanted, 0);
+        self.scope = scope;
+        term
+    }
+
     fn chain(&mut self, start: &Type, wanted: &Type, depth: usize) -> Option<Vec<Link>> {
         let (mut chain, mut kind) = (Vec::new(), start.clone());
         let longest = self.random.usize(2..=2 + depth.min(2));
         loop {
             let has_arrived = kind.fits(wanted, &mut Bindings::new());
-            if has_arrived && (chain.len() == longest || self.random.usize(..5) >= depth.min(2)) {
+            if has_arrived && (chain.len() == longest || self.random.usize(..8) >= depth.min(2)) {
                 return Some(chain);
             }
             let is_last = chain.len() + 1 >= longest;
@@ -131,7 +141,9 @@ impl Builder {
             link.bindings.entry(name).or_insert((*self.random.choice(&palette)?).clone());
         }
         link.bindings.insert("H", self.random.choice(&self.held).unwrap_or(&self.node).clone());
-        link.bindings.values().all(|kind| is_allowed(&kind)).then_some(link)
+        let is_fit = link.bindings.values().all(|kind| is_allowed(&kind));
+        link.bindings.extend(self.scope.first().map(|(unknown, _)| ("X", unknown.kind.clone())));
+        is_fit.then_some(link)
     }
 
     fn filled(
@@ -149,6 +161,7 @@ impl Builder {
                 (Hole::Plain(kind) | Hole::Side(kind), None) => {
                     Some(self.any(&kind.with(&bindings), depth)?)
                 }
+                (Hole::Constant(kind), None) => Some(self.constant(&kind.with(&bindings))?),
                 _ => None,
             });
         }

@@ -48,6 +48,8 @@ pub const IMAGES: Law = Law {
     name: "a rule that names no place or direction can't tell a value from its image",
     question: "_image",
     invariance: Invariance::Flat,
+    ways: &[Way::By(Solver, 1)],
+    most_solutions: 1000,
     ..RESTATEMENTS
 };
 

@@ -15,6 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use laws::{CUTS, Failure, Finding, IMAGES, Law, METHODS, MOVED, RESTATEMENTS, THREADS, check};
+use productions::{OPERATORS, SOURCES};
 use puzzles::Puzzle;
 
 use crate::support::seeded;
@@ -117,6 +118,27 @@ fn moving_the_board_keeps_the_answer() {
 #[ignore = "finds faults that are not mended yet"]
 fn shards_and_a_resume_keep_the_answers() {
     try_law(&CUTS, 5, 12);
+}
+
+#[test]
+fn the_grammar_has_every_function_that_can_meet_an_unknown() {
+    // These take only what is written out in a file.
+    const OF_CONSTANTS: &[&str] =
+        &["grid", "marked", "numbered", "read_graph", "read_graphs", "shape", "winner"];
+    let productions = SOURCES.iter().chain(OPERATORS.iter());
+    let texts: Vec<&str> = productions.flat_map(|each| each.template.texts.clone()).collect();
+    let calls = texts
+        .iter()
+        .flat_map(|text| text.split_inclusive(|c: char| c != '_' && !c.is_alphanumeric()));
+    let called: BTreeSet<&str> = calls.filter_map(|call| call.strip_suffix('(')).collect();
+    let library =
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/library.md")).unwrap();
+    let functions =
+        library.lines().filter_map(|line| Some(line.strip_prefix("**`")?.split_once('(')?.0));
+    let mut missing: Vec<&str> = functions.filter(|name| !name.contains(' ')).collect();
+    assert!(missing.contains(&"all_different"), "the library's page has another form");
+    missing.retain(|name| !called.contains(name) && !OF_CONSTANTS.contains(name));
+    assert!(missing.is_empty(), "add {missing:?} to tests/suite/generated/grammar/");
 }
 
 /// `PUZ_SECONDS=3600` asks for it.

@@ -5,10 +5,11 @@
 //! - In the text, a type in backquotes is a hole. `` `1` `` repeats the first hole that has no `+`.
 //! - After each `;` stands what the production brings into sight. `$u`, `$v` and `$w` are new names.
 //! - A hole that starts with `+` sees those, and mentions one; or an unknown, if there are none.
-//! - A chain of operators never enters by a hole that starts with `-`.
+//! - A chain of operators never enters by a hole that starts with `-`. One with `!` is constant.
 //! - `...` stands for each line of `generators.txt`, and ` // ` for a line break.
 //! - The variable `N` is the type of the nodes of the puzzle's graph, `g`. `H` is a type that
-//!   the unknowns hold and a group can move, or `order` if they hold a route or a list.
+//!   the unknowns hold and a group can move, or `order` if they hold a route or a list. `X` is the
+//!   type of the first unknown.
 //! - A type that starts with `_` is never put in parentheses.
 
 use std::path::Path;
@@ -34,6 +35,7 @@ pub enum Invariance {
 pub enum Hole {
     Plain(Type),
     Side(Type),
+    Constant(Type),
     Body(Type),
     Repeat,
 }
@@ -73,13 +75,13 @@ fn lines(file: &str) -> Vec<Line> {
 /// The line with each generator for its `...`, with a condition and without.
 fn expanded((invariance, weight, text): Line, generators: &[Line]) -> Vec<Line> {
     // So that a fold, over all its generators, weighs about as much as other lines.
-    const SCALE: usize = 60;
+    const SCALE: usize = 100;
     if !text.contains("...") {
         return vec![(invariance, weight * SCALE, text)];
     }
     let with = |&(other, share, generator): &Line| {
         let (clause, names) = generator.split_once(" ; ").expect(generator);
-        [("", 3), (" if `+bool`", 1)].map(|(condition, often)| {
+        [("", 5), (" if `+bool`", 1)].map(|(condition, often)| {
             let whole = text.replace("...", &format!("for {clause}{condition}")) + " ; " + names;
             (invariance.min(other), weight * share * often, &*whole.leak())
         })
@@ -92,6 +94,7 @@ impl Template {
         let hole = |text: &'static str| match text.split_at(1) {
             ("+", kind) => Hole::Body(Type::parse(kind)),
             ("-", kind) => Hole::Side(Type::parse(kind)),
+            ("!", kind) => Hole::Constant(Type::parse(kind)),
             ("1", "") => Hole::Repeat,
             _ => Hole::Plain(Type::parse(text)),
         };

@@ -9,6 +9,7 @@ use super::themes::THEMES;
 use super::types::Type;
 
 const NAMES: [&str; 3] = ["x", "y", "z"];
+const BLOCKABLE: &[&str] = &["rook", "bishop", "queen", "rider", "mao", "moa", "lame", "betza"];
 /// How often a part is drawn before the puzzle is given up, or a dull rule is kept.
 const TRIES: usize = 6;
 const SIBLINGS: usize = 4;
@@ -37,10 +38,18 @@ impl Puzzle {
         text.replace("$all", &unknowns.join(", ")).replace("$images", &images.join(", "))
     }
 
+    /// Whether its law holds for its pieces. One that can be blocked may come back another way.
+    pub fn is_lawful(&self) -> bool {
+        let text = self.text();
+        let is_named = |piece: &&str| text.contains(piece);
+        !(text.contains("let t = reversal") && BLOCKABLE.iter().any(is_named))
+    }
+
     /// Puzzles without end. Several share each board and its unknowns, which are slow to draw.
     pub fn stream(law: &'static Law, mut random: fastrand::Rng) -> impl Iterator<Item = Puzzle> {
         let drafts = std::iter::repeat_with(move || Draft::begin(law, random.fork())).flatten();
-        drafts.flat_map(|mut draft| (0..SIBLINGS).filter_map(move |_| draft.fork().finish()))
+        let siblings = |mut draft: Draft| (0..SIBLINGS).filter_map(move |_| draft.fork().finish());
+        drafts.flat_map(siblings).filter(Puzzle::is_lawful)
     }
 }
 
@@ -77,6 +86,10 @@ impl Draft {
         }
         let left = self.rules(self.values);
         let question = (0..TRIES).find_map(|_| self.source(law.question, 2))?;
+        if question.to_string().contains("holds(") {
+            let rule = self.lines.last_mut().filter(|line| line.texts[0] == "require ")?;
+            rule.texts[0] = "def holds($all) = ".into();
+        }
         if let Some(opening) = law.opening {
             let opening = self.source(opening, 0)?;
             let first = self.lines.iter().position(|line| line.texts[0].starts_with("find"))?;
@@ -180,7 +193,7 @@ impl Draft {
     fn rules(&mut self, mut left: usize) -> usize {
         for _ in 0..self.builder.random.choice([1, 1, 1, 1, 1, 2, 2, 3]).unwrap_or(1) {
             for _ in 0..TRIES {
-                let depth = self.builder.random.usize(1..=3);
+                let depth = self.builder.random.choice([1, 1, 1, 2, 2, 3]).unwrap_or(1);
                 let Some(rule) = self.builder.about(0, &Type::parse("bool"), depth) else {
                     continue;
                 };

@@ -14,7 +14,7 @@ pub fn shrunk(mut puzzle: Puzzle, mut failure: Failure) -> (Puzzle, Failure) {
         let length = puzzle.text().len();
         let mut smaller: Vec<(String, Puzzle)> =
             variants(&puzzle).into_iter().map(|variant| (variant.text(), variant)).collect();
-        smaller.retain(|(text, _)| text.len() < length);
+        smaller.retain(|(text, variant)| text.len() < length && variant.is_lawful());
         smaller.sort_by_key(|(text, _)| text.len());
         let found = smaller.into_iter().find_map(|(text, variant)| {
             match (tried.len() < MOST_CHECKS && tried.insert(text)).then(|| check(&variant))? {

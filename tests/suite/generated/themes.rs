@@ -54,22 +54,22 @@ pub const THEMES: &[Theme] = &[
         weight: 3,
         counts: &[1],
         unknowns: "route N, route N, route N, loop N",
-        words: "torus(4, cylinder(4, cylinder(5, cylinder(6, := rook, mao | moa, \
-            moves(, distance2(`move, .over, track(, uncrossed, crosses",
+        words: "torus(4, cylinder(4, cylinder(5, cylinder(6, := rook, mao | moa, := knight, \
+            in moves(, distance2(`move, .over, track(, uncrossed, crosses",
     },
     // Rounds with a start and without.
     Theme {
-        weight: 1,
+        weight: 2,
         counts: &[2, 2, 3],
         unknowns: "route N, loop N",
-        words: "closed, := square(2), := rect(3, := complete, := tour, `loop T`]), == `loop, `+way N`",
+        words: "closed, := square(2), := rect(3, := complete, := tour, `loop T`]), == `loop, `+way N`, `_clash`",
     },
     // Classes.
     Theme {
         weight: 3,
         counts: &[1, 1, 2],
         unknowns: ANY,
-        words: "up to, _up_to`, distinct `, symmetric(, canonical(, image(",
+        words: "up to, _alike`, distinct `, symmetric(, canonical(, image(",
     },
 ];
 
