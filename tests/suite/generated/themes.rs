@@ -42,6 +42,13 @@ pub const THEMES: &[Theme] = &[
         unknowns: "list int, list int, bag int, set int, set num, list num, set cell, list list int, int",
         words: "size := 0.., size := 1.., 0..2, / `, div `, mod `, ^, min(, max(, the(, int`], digits",
     },
+    // The same, for the unknowns that have searches of their own.
+    Theme {
+        weight: 2,
+        counts: &[1],
+        unknowns: "set cell, set int, map cell bool, set set cell, route N, loop N",
+        words: "/ `, div `, mod `, min(, max(, the(, int`], distance(",
+    },
     // Cells and sets that are equal to flat ones, but wrap.
     Theme {
         weight: 3,
