@@ -327,9 +327,11 @@ fn save(repl: &mut Repl, argument: &str, by_force: bool) -> Done {
             whole.strip_prefix(&there).unwrap_or(&whole).to_owned()
         }
     };
-    let lines = repl.session.state.script.lines.iter().map(|line| {
+    let lines = &repl.session.state.script.lines;
+    let folder = lines.iter().any(|line| line.works_out_a_path()).then_some(&*here);
+    let lines = lines.iter().map(|line| {
         let mut line = Line::clone(line);
-        line.move_paths(&moved);
+        line.move_paths(&moved, folder);
         line.text()
     });
     let text: String = lines.collect();

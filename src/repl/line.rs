@@ -7,8 +7,10 @@ use itertools::Itertools;
 
 use super::mentions::{Mention, Mentions, Space};
 use crate::syntax::tree::{Action, Form};
-use crate::syntax::{self, TokenKind, tokens};
+use crate::syntax::{self, Token, TokenKind, tokens};
 use crate::value::Value;
+
+const READERS: [&str; 2] = ["read_graph", "read_graphs"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -162,19 +164,34 @@ impl Line {
         self.edit(Vec::from_iter(expect.map(|start| (start..self.code.len(), String::new()))));
     }
 
+    fn word_pairs(&self) -> impl Iterator<Item = (Token<'_>, Token<'_>)> {
+        tokens(&self.code).filter(|token| token.is_code() && token.text != "(").tuple_windows()
+    }
+
+    /// Whether it reads a graph from a path that is written elsewhere.
+    pub fn works_out_a_path(&self) -> bool {
+        self.word_pairs()
+            .any(|(word, path)| READERS.contains(&word.text) && path.kind != TokenKind::Text)
+    }
+
     /// Changes the paths that it gives to `use`, `read_graph` and `read_graphs`.
-    pub fn move_paths(&mut self, moved: &dyn Fn(&Path) -> PathBuf) {
-        let words =
-            tokens(&self.code).filter(|token| token.is_code() && token.text != "(").tuple_windows();
-        let edits = words.filter_map(|(word, path)| {
-            let is_path = matches!(word.text, "use" | "read_graph" | "read_graphs")
-                && path.kind == TokenKind::Text;
-            let Form::Text(old) =
-                syntax::parse_expression(is_path.then_some(path.text)?, 0).ok()?.form
-            else {
+    ///
+    /// Given a `folder`, it also changes every other string that names a file there.
+    pub fn move_paths(&mut self, moved: &dyn Fn(&Path) -> PathBuf, folder: Option<&Path>) {
+        let strings = self.word_pairs().filter(|(_, string)| string.kind == TokenKind::Text);
+        let edits = strings.filter_map(|(word, string)| {
+            let Form::Text(old) = syntax::parse_expression(string.text, 0).ok()?.form else {
                 return None;
             };
-            Some((path.range(), Value::from(&*moved(old.as_ref()).to_string_lossy()).to_string()))
+            let old: &Path = old.as_ref();
+            let is_path = match word.text {
+                "use" => true,
+                "title" | "source" | "case" => false,
+                word if READERS.contains(&word) => true,
+                _ => old.extension().is_some() && folder.is_some_and(|at| at.join(old).is_file()),
+            };
+            is_path
+                .then(|| (string.range(), Value::from(&*moved(old).to_string_lossy()).to_string()))
         });
         self.edit(edits.collect());
     }

@@ -93,7 +93,8 @@ impl State {
     pub fn load(&mut self, source: Source, sink: Sink) -> Done {
         self.reset();
         let mut lines = Line::all_of(&source.text).unwrap_or_default();
-        lines.iter_mut().for_each(|line| line.move_paths(&|path| source.folder.join(path)));
+        let folder = lines.iter().any(Line::works_out_a_path).then_some(&*source.folder);
+        lines.iter_mut().for_each(|line| line.move_paths(&|path| source.folder.join(path), folder));
         self.append(lines, source, Mode::File, sink)
     }
 

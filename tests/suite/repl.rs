@@ -127,6 +127,24 @@ fn a_loaded_file_keeps_its_comments_and_paths_when_saved_elsewhere() {
 }
 
 #[test]
+fn a_path_that_has_a_name_still_leads_to_its_file() {
+    let puzzle =
+        "let n = 1\nparam file = \"g.txt\"\nfind x: 1..n * size(nodes(read_graph(file)))\n";
+    let folder = folder_of(&[
+        ("a/p.puz", puzzle),
+        ("a/g.txt", "1 2\n2 3\n"),
+        ("g.txt", "1 2\n"),
+        ("b/g.txt", "1 2\n"),
+    ]);
+    let ran = typed_in(folder.path(), ":load a/p.puz\nlet n = 2\ncount\n:save\n:save b/p.puz");
+    assert_eq!(ran.field("answer"), json!(["some", "6"]), "{}", ran.err);
+    for saved in ["a/p.puz", "b/p.puz"] {
+        assert_eq!(within(folder.path(), &[saved, "--json"]).field("answer"), json!(["6"]));
+    }
+    assert!(fs::read_to_string(folder.path().join("a/p.puz")).unwrap().contains("= \"g.txt\""));
+}
+
+#[test]
 fn save_writes_over_no_file_but_the_sessions_own() {
     let (a, b, more) = ("let a = 1\n", "let b = 2\n", "let a = 1\nlet c = 3\n");
     // What is typed after `:load A.puz`, and then the status and what the two files hold.
