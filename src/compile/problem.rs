@@ -9,7 +9,7 @@ use crate::fault::Outcome;
 use crate::limits::Watch;
 use crate::source::Span;
 use crate::tree::{self, Kind, LocalId, Term, VariableId};
-use crate::value::{Domain, Transform, Value};
+use crate::value::{Collate, Domain, Transform, Value};
 
 /// An unknown, or one entry of an unknown map, permutation or list of fixed size.
 #[derive(Clone, Debug)]
@@ -53,6 +53,10 @@ impl Problem {
 
     pub fn watch(&self) -> &Watch {
         &self.environment.watch
+    }
+
+    pub fn has_wraps(&self) -> bool {
+        self.environment.program.has_wraps
     }
 
     /// Sorted.
@@ -176,7 +180,7 @@ fn move_shape(from: &Term, to: &Term, transform: &Transform, images: &mut [Varia
                 let place = transform
                     .image(&key)
                     .ok()
-                    .and_then(|key| to.binary_search_by(|entry| entry.0.cmp(&key)).ok());
+                    .and_then(|key| to.binary_search_by(|entry| entry.0.collate(&key)).ok());
                 place.is_some_and(|place| move_shape(&value, &to[place].1, transform, images))
             })
         }

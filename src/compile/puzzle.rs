@@ -11,7 +11,7 @@ use crate::fault::{Fault, Outcome};
 use crate::limits::Watch;
 use crate::source::Span;
 use crate::tree::{GlobalId, Kind, Term, VariableId};
-use crate::value::{self, Domain, Value};
+use crate::value::{self, Domain, Map, Value};
 
 #[derive(Clone, Debug)]
 pub struct Unknown {
@@ -175,7 +175,7 @@ impl Flattening<'_> {
                 Ok(list)
             }
             Domain::Maps { keys, .. } if keys.is_empty() => {
-                Ok(Kind::Chosen(Value::Map([].into_iter().collect())).at(span))
+                Ok(Kind::Chosen(Map::new(keys.clone(), Vec::new()).into()).at(span))
             }
             Domain::Maps { keys, values } => {
                 let entries = keys.iter().map(|key| {

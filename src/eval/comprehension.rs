@@ -85,6 +85,12 @@ impl Run<'_> {
         match collect {
             Collect::Count => Ok(Value::from(count)),
             Collect::Sum => Ok(sum),
+            Collect::Set if items.is_empty() => {
+                let board = comprehension.board().and_then(|board| self.value(board).ok());
+                Ok(Set::empty()
+                    .with_wrap(board.as_ref().map(Value::wrap).unwrap_or_default())
+                    .into())
+            }
             Collect::Set => Set::checked(items).map(Value::Set),
             Collect::Map => map_of(items),
             _ => Ok(Value::list(items)),
@@ -110,7 +116,7 @@ fn push<T: Ord>(items: &mut Vec<T>, item: T, collect: Collect) -> Result<(), Mis
 pub fn unpack(value: &Value, size: usize) -> Outcome<&[Value]> {
     match value {
         Value::Tuple(items) | Value::List(items) if items.len() == size => Ok(items),
-        Value::Cell(_) => Err(Mistake::new("a cell is not a tuple, so it can't be taken apart")
+        Value::Cell(..) => Err(Mistake::new("a cell is not a tuple, so it can't be taken apart")
             .hint("give it one name, as in `c`, and write `c.x` and `c.y`")
             .into()),
         _ => Err(Mistake::new(format!("`{}` does not have {size} parts", value.brief()))

@@ -8,7 +8,7 @@ use crate::fault::{Fault, Mistake, Outcome, Place};
 use crate::limits;
 use crate::source::Span;
 use crate::tree::{Collect, FunctionId, GlobalId, Kind, Node, Term};
-use crate::value::{self, Domain, Set, Value};
+use crate::value::{self, Collate, Domain, Set, Value};
 
 /// More than the deepest expression needs between one call and the next.
 const STACK_NEEDED: usize = 512 << 10;
@@ -317,7 +317,7 @@ impl Run<'_> {
 fn check_no_board_is_lost(items: &[Value]) -> Result<(), Mistake> {
     let boards = || items.iter().filter_map(Value::as_set);
     let has_twin =
-        |board: &Set| boards().any(|other| other.wrap() != board.wrap() && other == board);
+        |board: &Set| boards().any(|other| other.wrap() != board.wrap() && other.equals(board));
     if boards().filter(|board| !board.wrap().is_none() && !board.is_empty()).any(has_twin) {
         return Err(Mistake::new(
             "two of these boards have the same cells, so a set would keep only one",

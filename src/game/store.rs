@@ -41,7 +41,8 @@ pub struct Atoms {
 impl Atoms {
     #[inline]
     pub fn number(&mut self, value: &Value) -> usize {
-        let Value::Cell(Cell { x: x @ 0..NEAR, y: y @ 0..NEAR, z: None }) = *value else {
+        let Value::Cell(Cell { x: x @ 0..NEAR, y: y @ 0..NEAR, z: None }, Wrap::NONE) = *value
+        else {
             return self.hashed_number(value);
         };
         let place = (x * NEAR + y) as usize;

@@ -166,8 +166,7 @@ impl Script<'_> {
                     .at(replacement.span)
                     .into());
             }
-            let wrap = |value: &Value| value.as_set().map(|set| set.wrap());
-            self.scope.is_varied |= given != value || wrap(&given) != wrap(&value);
+            self.scope.is_varied |= given != value;
             value = given;
         }
         self.scope.params.retain(|(earlier, _)| *earlier != name);

@@ -231,7 +231,7 @@ impl Serialize for Data<'_> {
                 _ => to.collect_str(number),
             },
             Value::Text(text) => to.serialize_str(text),
-            Value::Cell(cell) => to.collect_seq([cell.x, cell.y].into_iter().chain(cell.z)),
+            Value::Cell(cell, _) => to.collect_seq([cell.x, cell.y].into_iter().chain(cell.z)),
             Value::Vertex(number) => to.serialize_u32(*number),
             Value::Tuple(items) | Value::List(items) | Value::Bag(items) => {
                 to.collect_seq(items.iter().map(Data))

@@ -12,6 +12,8 @@ pub struct Program {
     pub globals: Vec<Global>,
     pub functions: Vec<Arc<Function>>,
     pub games: Vec<Arc<Game>>,
+    /// Whether it makes a torus or a cylinder anywhere.
+    pub has_wraps: bool,
 }
 
 #[derive(Clone, Debug)]

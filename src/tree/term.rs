@@ -181,9 +181,7 @@ pub enum DomainForm {
 
 impl PartialEq for Node {
     fn eq(&self, other: &Node) -> bool {
-        // Terms are keys of caches, and a torus equals the flat board of its cells.
         self.kind == other.kind
-            && self.constant().zip(other.constant()).is_none_or(|(a, b)| a.is_interchangeable(b))
     }
 }
 
@@ -192,6 +190,20 @@ impl Eq for Node {}
 impl std::hash::Hash for Node {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
         self.kind.hash(state);
+    }
+}
+
+impl Comprehension {
+    /// The collection that it only filters or shifts, and whose wrap it has even when it is empty.
+    pub fn board(&self) -> Option<&Term> {
+        let [Clause::For(Pattern::Name(name), board), ..] = &self.clauses[..] else { return None };
+        let item = match &self.body.kind {
+            Kind::Binary(Operator::Add | Operator::Subtract, cell, _) | Kind::Chain(cell, _) => {
+                cell
+            }
+            _ => &self.body,
+        };
+        (item.kind == Kind::Local(*name)).then_some(board)
     }
 }
 

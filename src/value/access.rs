@@ -76,7 +76,7 @@ impl Value {
 
     #[inline]
     pub fn as_cell(&self) -> Option<Cell> {
-        if let Value::Cell(cell) = self { Some(*cell) } else { None }
+        if let Value::Cell(cell, _) = self { Some(*cell) } else { None }
     }
 
     #[inline]

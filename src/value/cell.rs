@@ -1,4 +1,4 @@
-//! Cells, the box around some of them, and the wrap of a board.
+//! Cells as coordinates, and the box around some of them.
 
 use std::fmt;
 
@@ -114,33 +114,5 @@ impl Bounds {
     /// How many cells long it is along an axis: 0 for x, 1 for y, 2 for z.
     pub fn extent(&self, axis: usize) -> i64 {
         self.high[axis] - self.low[axis] + 1
-    }
-}
-
-/// After how many files, and ranks, a board comes round to its first. Both count from 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Wrap {
-    pub files: Option<i32>,
-    pub ranks: Option<i32>,
-}
-
-impl Wrap {
-    pub const NONE: Wrap = Wrap { files: None, ranks: None };
-
-    #[inline]
-    pub fn is_none(self) -> bool {
-        self == Wrap::NONE
-    }
-
-    /// The cell's place once it is brought round.
-    #[inline]
-    pub fn reduce(self, cell: Cell) -> Cell {
-        let round =
-            |at: i32, period: Option<i32>| period.map_or(at, |n| (at - 1).rem_euclid(n) + 1);
-        Cell { x: round(cell.x, self.files), y: round(cell.y, self.ranks), z: cell.z }
-    }
-
-    pub fn periods(self) -> [Option<i64>; 3] {
-        [self.files.map(i64::from), self.ranks.map(i64::from), None]
     }
 }

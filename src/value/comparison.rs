@@ -1,19 +1,21 @@
 //! The comparisons, and `in`.
 
 use std::cmp::Ordering;
+use std::ops::BitOr;
 use std::sync::LazyLock;
 
 use super::deep::deeper;
 use super::network::Closure;
-use super::{Domain, Set, Value, likeness};
+use super::{Collate, Domain, Map, Set, Value, likeness};
 use crate::fault::{Mistake, Outcome};
 use crate::limits::Watch;
 use crate::tree::Relation;
 
+static UNWATCHED: LazyLock<Watch> = LazyLock::new(Watch::default);
+
 /// For callers that have no group to compare, which alone can take long.
 #[inline]
 pub fn compare(relation: Relation, left: &Value, right: &Value) -> Outcome<bool> {
-    static UNWATCHED: LazyLock<Watch> = LazyLock::new(Watch::default);
     compare_watched(relation, left, right, &UNWATCHED)
 }
 
@@ -27,7 +29,7 @@ pub fn compare_watched(
     match (left, right) {
         _ if relation == Relation::In => is_in(left, right, watch),
         (Value::Number(a), Value::Number(b)) => Ok(fits(relation, a.cmp(b))),
-        (Value::Cell(a), Value::Cell(b)) if a.is_solid() == b.is_solid() => {
+        (Value::Cell(a, _), Value::Cell(b, _)) if a.is_solid() == b.is_solid() => {
             Ok(fits(relation, a.cmp(b)))
         }
         _ => compare_others(relation, left, right, watch),
@@ -60,8 +62,8 @@ fn compare_others(relation: Relation, left: &Value, right: &Value, watch: &Watch
         (_, Value::Text(_), Value::Number(_)) | (_, Value::Number(_), Value::Text(_)) => {
             Err(likeness::unlike(left, right, "compare"))
         }
-        (_, Value::Text(_) | Value::Cell(_) | Value::Vertex(_), _)
-        | (_, Value::Tuple(_) | Value::List(_), _) => Ok(fits(relation, left.cmp(right))),
+        (_, Value::Text(_) | Value::Cell(..) | Value::Vertex(_), _)
+        | (_, Value::Tuple(_) | Value::List(_), _) => Ok(fits(relation, left.collate(right))),
         (_, Value::Bag(_), _) => Err(Mistake::new("one bag is not less or more than another")
             .hint("`sorted(a) < sorted(b)` compares them item by item")
             .into()),
@@ -75,7 +77,7 @@ fn compare_others(relation: Relation, left: &Value, right: &Value, watch: &Watch
 fn is_in(item: &Value, collection: &Value, watch: &Watch) -> Outcome<bool> {
     let (found, sample) = match collection {
         Value::Set(set) => (has(set, item, watch)?, set.first()),
-        Value::Map(map) => (map.keys().contains(item), map.keys().first()),
+        Value::Map(map) => (has(map.keys(), item, watch)?, map.keys().first()),
         Value::Domain(domain) => {
             return match (item, &**domain) {
                 (Value::Route(route), Domain::Routes(routes))
@@ -101,20 +103,96 @@ fn is_in(item: &Value, collection: &Value, watch: &Watch) -> Outcome<bool> {
 
 #[inline]
 fn has(set: &Set, item: &Value, watch: &Watch) -> Outcome<bool> {
-    let items = set.listed();
-    Ok(set.contains(item)
-        || differ_in_form(std::slice::from_ref(item), items) && is_among(item, items, watch)?)
+    Ok(set.contains(item) || may_hide(set, item) && is_among(item, set.listed(), watch)?)
 }
 
-/// Whether two sorted runs may hold one value written in two ways, which their order hides.
+/// What a value holds that `==` can find equal to something which sorts elsewhere.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Forms(u8);
+
+impl Forms {
+    const STARTED: Forms = Forms(1);
+    const STARTLESS: Forms = Forms(2);
+    /// Any group may be written in many ways.
+    const MIXED: Forms = Forms(3);
+
+    #[inline]
+    pub fn of(value: &Value) -> Forms {
+        match value {
+            Value::Route(route) => Forms::of_closure(route.closure()),
+            Value::Group(_) => Forms::MIXED,
+            Value::Tuple(items) | Value::List(items) | Value::Bag(items) => Forms::of_all(items),
+            Value::Set(set) => set.forms(),
+            Value::Map(map) => map.keys().forms() | Forms::of_all(map.values()),
+            _ => Forms::default(),
+        }
+    }
+
+    pub fn of_closure(closure: Closure) -> Forms {
+        match closure {
+            Closure::Open => Forms::default(),
+            Closure::Started => Forms::STARTED,
+            Closure::Startless => Forms::STARTLESS,
+        }
+    }
+
+    pub fn of_all(items: &[Value]) -> Forms {
+        deeper(|| items.iter().map(Forms::of).fold(Forms::default(), BitOr::bitor))
+    }
+
+    /// If not, `==` is just the collation's equality.
+    pub fn are_mixed(self) -> bool {
+        self == Forms::MIXED
+    }
+}
+
+impl BitOr for Forms {
+    type Output = Forms;
+
+    fn bitor(self, other: Forms) -> Forms {
+        Forms(self.0 | other.0)
+    }
+}
+
 #[inline]
-pub(super) fn differ_in_form(items: &[Value], others: &[Value]) -> bool {
-    match items.first() {
-        // Routes are sorted by their closure first, so any of another closure is at an end.
-        Some(Value::Route(first)) => [items.last(), others.first(), others.last()].iter().any(
-            |end| matches!(end, Some(Value::Route(route)) if route.closure() != first.closure()),
-        ),
-        first => matches!(first, Some(Value::Group(_))),
+fn may_hide(set: &Set, item: &Value) -> bool {
+    let forms = Forms::of(item);
+    forms != Forms::default() && (forms | set.forms()).are_mixed()
+}
+
+pub(super) fn differ_in_form(set: &Set, other: &Set) -> bool {
+    (set.forms() | other.forms()).are_mixed()
+}
+
+impl Set {
+    /// Of elements that are `==`, keeps the first: a round with its start, rather than the loop.
+    pub(super) fn without_other_forms(self) -> Outcome<Set> {
+        if self.len() < 2 || !self.forms().are_mixed() {
+            return Ok(self);
+        }
+        let mut kept = Vec::new();
+        for item in self.iter() {
+            if !is_among(&item, &kept, &UNWATCHED)? {
+                kept.push(item);
+            }
+        }
+        Ok(Set::from_sorted(kept))
+    }
+}
+
+impl Map {
+    /// The value at a key that is `==` to this one, but written in another form.
+    #[cold]
+    pub(super) fn get_in_other_form(&self, key: &Value) -> Outcome<Option<&Value>> {
+        let mut found = None;
+        for (other, value) in self.iter().take_while(|_| may_hide(self.keys(), key)) {
+            if other.same_as(key, &UNWATCHED)? && found.replace(value).is_some() {
+                return Err(Mistake::new(format!("this map has several keys that equal {key}"))
+                    .hint("give the closed route a start with `from`")
+                    .into());
+            }
+        }
+        Ok(found)
     }
 }
 
@@ -132,8 +210,7 @@ pub(super) fn missing_from(set: &Set, other: &Set, watch: &Watch) -> Outcome<Set
 
 fn is_within(set: &Set, other: &Set, watch: &Watch) -> Outcome<bool> {
     Ok(set.is_subset(other)
-        || differ_in_form(set.listed(), other.listed())
-            && missing_from(set, other, watch)?.is_empty())
+        || differ_in_form(set, other) && missing_from(set, other, watch)?.is_empty())
 }
 
 /// Whether each item is as frequent in one bag as in the other, in any form.
@@ -162,18 +239,26 @@ impl Value {
     pub fn same_as(&self, other: &Value, watch: &Watch) -> Outcome<bool> {
         match (self, other) {
             (Value::Route(a), Value::Route(b)) => Ok(a.same_as(b)),
-            (Value::Group(a), Value::Group(b)) => Ok(a == b || a.same_as(b, watch)?),
+            (Value::Group(a), Value::Group(b)) => Ok(a.equals(b) || a.same_as(b, watch)?),
             (Value::Tuple(a), Value::Tuple(b)) | (Value::List(a), Value::List(b)) => {
                 all_same(a, b, watch)
             }
-            (Value::Map(a), Value::Map(b)) => {
-                Ok(a.keys() == b.keys() && all_same(a.values(), b.values(), watch)?)
+            (Value::Map(a), Value::Map(b)) if differ_in_form(a.keys(), b.keys()) => {
+                let entries = |map: &Map| -> Value {
+                    Value::set(map.iter().map(|(key, value)| Value::tuple([key, value.clone()])))
+                };
+                entries(a).same_as(&entries(b), watch)
             }
-            (Value::Set(a), Value::Set(b)) if differ_in_form(a.listed(), b.listed()) => {
+            (Value::Map(a), Value::Map(b)) => {
+                Ok(a.keys().equals(b.keys()) && all_same(a.values(), b.values(), watch)?)
+            }
+            (Value::Set(a), Value::Set(b)) if differ_in_form(a, b) => {
                 Ok(is_within(a, b, watch)? && is_within(b, a, watch)?)
             }
-            (Value::Bag(a), Value::Bag(b)) if differ_in_form(a, b) => same_bag(a, b, watch),
-            _ => Ok(self == other),
+            (Value::Bag(a), Value::Bag(b)) if (Forms::of_all(a) | Forms::of_all(b)).are_mixed() => {
+                same_bag(a, b, watch)
+            }
+            _ => Ok(self.equals(other)),
         }
     }
 

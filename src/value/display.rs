@@ -18,7 +18,7 @@ impl Value {
             Value::Bool(_) => "truth value",
             Value::Number(_) => "number",
             Value::Text(_) => "string",
-            Value::Cell(_) => "cell",
+            Value::Cell(..) => "cell",
             Value::Vertex(_) => "vertex",
             Value::Tuple(_) => "tuple",
             Value::List(_) => "list",
@@ -79,7 +79,7 @@ impl Display for Value {
                 let escaped = text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
                 write!(f, "\"{escaped}\"")
             }
-            Value::Cell(cell) => cell.fmt(f),
+            Value::Cell(cell, _) => cell.fmt(f),
             Value::Vertex(number) => write!(f, "vertex({number})"),
             Value::Tuple(items) => write!(f, "({})", items.iter().format(", ")),
             Value::List(items) => write!(f, "[{}]", items.iter().format(", ")),

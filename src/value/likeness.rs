@@ -16,7 +16,7 @@ fn clash(one: &Value, another: &Value) -> Option<(Value, Value)> {
     let firsts = |one: &[Value], another: &[Value]| clash_within(one.first()?, another.first()?);
     match (one, another) {
         (Value::Number(_) | Value::Text(_), Value::Number(_) | Value::Text(_)) => None,
-        (Value::Cell(a), Value::Cell(b)) if a.is_solid() == b.is_solid() => None,
+        (Value::Cell(a, _), Value::Cell(b, _)) if a.is_solid() == b.is_solid() => None,
         (Value::Tuple(a), Value::Tuple(b)) if a.len() == b.len() => {
             a.iter().zip(b.iter()).find_map(|(a, b)| clash_within(a, b))
         }
@@ -25,14 +25,14 @@ fn clash(one: &Value, another: &Value) -> Option<(Value, Value)> {
         (Value::Map(a), Value::Map(b)) => {
             clash_of_sets(a.keys(), b.keys()).or_else(|| firsts(a.values(), b.values()))
         }
-        (Value::Cell(_) | Value::Tuple(_), _) => Some((one.clone(), another.clone())),
+        (Value::Cell(..) | Value::Tuple(_), _) => Some((one.clone(), another.clone())),
         _ => (discriminant(one) != discriminant(another)).then(|| (one.clone(), another.clone())),
     }
 }
 
 fn clash_within(one: &Value, another: &Value) -> Option<(Value, Value)> {
     match one {
-        Value::Number(_) | Value::Text(_) | Value::Cell(_) => clash(one, another),
+        Value::Number(_) | Value::Text(_) | Value::Cell(..) => clash(one, another),
         _ => deeper(|| clash(one, another)),
     }
 }
@@ -66,7 +66,7 @@ pub(super) fn unlike(one: &Value, another: &Value, verb: &str) -> Fault {
 }
 
 pub(super) fn check_together(items: &[Value], holder: &str) -> Outcome<()> {
-    if items.iter().all(|item| matches!(item, Value::Cell(cell) if !cell.is_solid())) {
+    if items.iter().all(|item| matches!(item, Value::Cell(cell, _) if !cell.is_solid())) {
         return Ok(());
     }
     match items.iter().tuple_windows().find_map(|(one, another)| clash(one, another)) {
@@ -90,10 +90,10 @@ pub(super) fn hinted(mistake: Mistake, one: &Value, another: &Value) -> Mistake 
 fn hint(written: &Value, other: &Value) -> Option<String> {
     let text = written.brief();
     Some(match (written, other) {
-        (Value::Tuple(_), Value::Cell(_)) if written.to_vector().is_ok() => {
+        (Value::Tuple(_), Value::Cell(..)) if written.to_vector().is_ok() => {
             format!("the cell is written `cell{text}`")
         }
-        (Value::Text(name), Value::Cell(_)) => {
+        (Value::Text(name), Value::Cell(..)) => {
             format!("a cell is written without quotes: `{}`", super::Cell::named(name)?)
         }
         (Value::Number(_), Value::Vertex(_)) => format!("the vertex is written `vertex({text})`"),

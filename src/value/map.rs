@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use super::collation::{self, lexicographic, refine_collation};
 use super::deep::{Deep, deeper};
-use super::{Set, Value, check_elements, likeness};
+use super::{Collate, Set, Value, Wrap, check_elements, likeness};
 use crate::fault::{Mistake, Outcome};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -19,11 +20,10 @@ impl Map {
 
     /// The map of a user's entries. The keys must be alike, and none may have two values.
     pub fn checked(mut entries: Vec<(Value, Value)>) -> Outcome<Map> {
-        if !entries.is_sorted_by(|one, another| one.0 < another.0) {
-            entries.sort_by(|one, another| one.0.cmp(&another.0));
-            entries.dedup();
+        if !entries.is_sorted_by(|one, another| one.0.collate(&another.0).is_lt()) {
+            collation::sort_distinct(&mut entries);
             if let Some([(key, one), (_, another)]) =
-                entries.windows(2).find(|pair| pair[0].0 == pair[1].0)
+                entries.windows(2).find(|pair| pair[0].0.equals(&pair[1].0))
             {
                 let (key, one, another) = (key.brief(), one.brief(), another.brief());
                 let message = format!("the key {key} is given two values, {one} and {another}");
@@ -35,7 +35,14 @@ impl Map {
         check_elements(entries.len())?;
         let (keys, values): (Vec<Value>, _) = entries.into_iter().unzip();
         likeness::check_together(&keys, "map's keys")?;
-        Ok(Map::new(Set::from_sorted(keys), values))
+        Wrap::NONE.shared(&keys)?;
+        let keys = Set::from_sorted(keys);
+        if keys.clone().without_other_forms()?.len() < keys.len() {
+            return Err(Mistake::new("two keys of this map are equal, though written differently")
+                .hint("a closed route with no start equals the same round from any start")
+                .into());
+        }
+        Ok(Map::new(keys, values))
     }
 
     #[inline]
@@ -77,14 +84,10 @@ impl FromIterator<(Value, Value)> for Map {
     }
 }
 
-impl Ord for Map {
-    fn cmp(&self, other: &Map) -> Ordering {
-        deeper(|| self.iter().cmp(other.iter()))
+impl Collate for Map {
+    fn collate(&self, other: &Map) -> Ordering {
+        deeper(|| lexicographic(self.iter(), other.iter()))
     }
 }
 
-impl PartialOrd for Map {
-    fn partial_cmp(&self, other: &Map) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
+refine_collation!(Map, |a, b| a.0.cmp(&b.0));

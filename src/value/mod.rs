@@ -2,6 +2,7 @@
 
 mod access;
 mod cell;
+pub mod collation;
 mod comparison;
 mod deep;
 mod display;
@@ -17,13 +18,14 @@ pub mod primes;
 mod set;
 pub mod stored;
 pub mod symmetry;
-mod twins;
+mod wrap;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-pub use cell::{Bounds, Cell, Wrap};
-pub use comparison::{compare, compare_watched};
+pub use cell::{Bounds, Cell};
+pub use collation::{Collate, Collated};
+pub use comparison::{Forms, compare, compare_watched};
 pub use deep::Items;
 pub use domain::{Dissection, Domain, Part, Sizes, Tiling, Turning};
 pub use map::Map;
@@ -33,17 +35,19 @@ pub use operators::{binary, field, index, negate};
 pub use polygon::{Point, Polygon};
 pub use set::Set;
 pub use symmetry::{Group, Holdings, Isometry, Transform};
+pub use wrap::Wrap;
 
 use crate::fault::{Fault, Mistake, Outcome};
 use crate::limits;
 
-/// Cheap to clone, and ordered as the language walks a set.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// Cheap to clone. `==` here means interchangeable: for the language's, see `collation`.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Value {
     Bool(bool),
     Number(Number),
     Text(Arc<str>),
-    Cell(Cell),
+    /// It lies within its wrap.
+    Cell(Cell, Wrap),
     Vertex(u32),
     Tuple(Items),
     List(Items),
@@ -106,6 +110,13 @@ fn too_many_elements() -> Fault {
     Mistake::new("this passes the limit of 10,000,000 elements in a built collection").hint("a range, a group or a domain can be walked by `sum`, `count`, `all` or `any` without being built").into()
 }
 
+impl From<Cell> for Value {
+    #[inline]
+    fn from(cell: Cell) -> Value {
+        Value::Cell(cell, Wrap::NONE)
+    }
+}
+
 macro_rules! value_from {
     ($($source:ty => $variant:ident),*) => {$(
         impl From<$source> for Value {
@@ -120,6 +131,6 @@ macro_rules! value_from {
 value_from!(
     bool => Bool, i32 => Number, i64 => Number, u64 => Number, usize => Number,
     num_bigint::BigInt => Number, num_bigint::BigUint => Number, Number => Number,
-    &str => Text, String => Text, Cell => Cell, Set => Set, Map => Map,
+    &str => Text, String => Text, Set => Set, Map => Map,
     Transform => Transform, Group => Group, Part => Part, Polygon => Polygon, Domain => Domain
 );

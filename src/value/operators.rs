@@ -1,7 +1,7 @@
 //! The operators: arithmetic, indexing and fields.
 
 use super::comparison::{differ_in_form, missing_from};
-use super::{Bounds, Cell, Number, Set, Value, check_elements, likeness, network};
+use super::{Bounds, Cell, Number, Set, Value, Wrap, check_elements, likeness, network};
 use crate::fault::{Fault, Mistake, Outcome};
 use crate::limits::Watch;
 use crate::tree::{Field, Operator};
@@ -31,18 +31,18 @@ fn any_binary(operator: Operator, left: &Value, right: &Value, watch: &Watch) ->
         (Range, Value::Number(_), Value::Number(_)) => {
             Ok(Set::range(left.to_whole()?.clone(), right.to_whole()?.clone()).into())
         }
-        (Range, Value::Cell(a), Value::Cell(b)) => {
+        (Range, Value::Cell(a, wrap), Value::Cell(b, other)) => {
             left.check_like(right, "make a range of")?;
-            Ok(Bounds::of([*a, *b]).map_or(Ok(Set::empty()), Set::block)?.into())
+            rectangle(*a, *b, wrap.with(*other)?)
         }
         (Intersect | Union | Subtract, Value::Set(a), Value::Set(b)) => {
             left.check_like(right, "combine")?;
-            let is_mixed = differ_in_form(a.listed(), b.listed());
+            let is_mixed = differ_in_form(a, b);
             Ok(Value::Set(match operator {
                 Intersect if is_mixed => a.difference(&missing_from(a, b, watch)?)?,
-                Union if is_mixed => a.union(&missing_from(b, a, watch)?)?,
+                Union if is_mixed => a.union(b)?.without_other_forms()?,
                 Subtract if is_mixed => missing_from(a, b, watch)?,
-                Intersect => a.check_wraps_like(b).map(|()| a.intersection(b))?,
+                Intersect => a.wrap().with(b.wrap()).map(|_| a.intersection(b))?,
                 Union => a.union(b)?,
                 _ => a.difference(b)?,
             }))
@@ -53,8 +53,8 @@ fn any_binary(operator: Operator, left: &Value, right: &Value, watch: &Watch) ->
             check_elements(a.len() + b.len())?;
             Ok(Value::list(a.iter().chain(b.iter()).cloned()))
         }
-        (Add | Subtract, Value::Cell(cell), Value::Tuple(_)) => {
-            shift(*cell, right, if operator == Add { 1 } else { -1 })
+        (Add | Subtract, Value::Cell(cell, wrap), Value::Tuple(_)) => {
+            shift(*cell, *wrap, right, if operator == Add { 1 } else { -1 })
         }
         (_, Value::Number(a), Value::Number(b)) => {
             arithmetic(operator, a, b, watch).ok_or_else(|| misuse(operator, left, right))?
@@ -77,14 +77,25 @@ fn arithmetic(operator: Operator, a: &Number, b: &Number, watch: &Watch) -> Opti
     Some(result.map(Value::Number))
 }
 
-fn shift(cell: Cell, vector: &Value, sign: i64) -> Outcome<Value> {
+fn rectangle(from: Cell, to: Cell, wrap: Wrap) -> Outcome<Value> {
+    if wrap.periods().iter().zip(from.way_to(to)).any(|(period, way)| period.is_some() && way < 0) {
+        let hint = "to go round, shift a cell: `{c + (i, j) for i in 0..1, j in 0..1}`; \
+                    to stay inside, write `flat(c)..flat(d)`";
+        let message = format!("on a board that wraps, {from}..{to} could go round or stay inside");
+        return Err(Mistake::new(message).hint(hint).into());
+    }
+    let cells = Bounds::of([from, to]).map_or(Ok(Set::empty()), Set::block)?;
+    Ok(cells.clone().with_wrap(wrap.shared(cells.listed())?).into())
+}
+
+fn shift(cell: Cell, wrap: Wrap, vector: &Value, sign: i64) -> Outcome<Value> {
     let (steps, solid) = vector.to_vector()?;
     if solid != cell.is_solid() {
         let count = if cell.is_solid() { "three" } else { "two" };
         let message = format!("{cell} has {count} coordinates, so it can't be moved by {vector}");
         return Err(Mistake::new(message).hint(format!("give {count} numbers")).into());
     }
-    Ok(cell.shifted(steps.map(|step| step.saturating_mul(sign)))?.into())
+    Ok(wrap.cell(cell.shifted(steps.map(|step| step.saturating_mul(sign)))?))
 }
 
 #[cold]
@@ -110,11 +121,11 @@ fn misuse(operator: Operator, left: &Value, right: &Value) -> Fault {
         (Union, Value::List(_), Value::List(_)) => mistake.hint("lists are joined with `+`"),
         (Union, Value::Bool(_), Value::Bool(_)) => mistake.hint("write `or`"),
         (Intersect, Value::Bool(_), Value::Bool(_)) => mistake.hint("write `and`"),
-        (Add, Value::Tuple(_), Value::Cell(_)) => {
+        (Add, Value::Tuple(_), Value::Cell(..)) => {
             mistake.hint("the cell comes first: `c + (1, 2)`")
         }
-        (Add, Value::Cell(_), _) => mistake.hint("a cell is moved by a pair: `c + (1, 2)`"),
-        (Subtract, Value::Cell(_), Value::Cell(_)) => {
+        (Add, Value::Cell(..), _) => mistake.hint("a cell is moved by a pair: `c + (1, 2)`"),
+        (Subtract, Value::Cell(..), Value::Cell(..)) => {
             mistake.hint("the step between two cells is `(a.x - b.x, a.y - b.y)`")
         }
         _ => likeness::hinted(mistake, left, right),
@@ -137,7 +148,10 @@ pub fn index(base: &Value, index: &Value) -> Outcome<Value> {
         Value::List(items) | Value::Tuple(items) => {
             index.as_i64().and_then(|place| items.get((place as usize).wrapping_sub(1)))
         }
-        Value::Map(map) => map.get(index),
+        Value::Map(map) => match map.get(index) {
+            None => map.get_in_other_form(index)?,
+            found => found,
+        },
         Value::Route(route) => return network::stop(route, index),
         _ => None,
     };
@@ -163,7 +177,7 @@ fn no_item(base: &Value, index: &Value) -> Fault {
             match base {
                 Value::Set(_) | Value::Bag(_) => mistake.hint("`sorted(s)` makes a list of it"),
                 Value::Text(_) => mistake.hint("`letters(s)` makes a list of it"),
-                Value::Cell(_) => mistake.hint("write `c.x` or `c.y`"),
+                Value::Cell(..) => mistake.hint("write `c.x` or `c.y`"),
                 _ => mistake.hint("lists, tuples, maps and routes can be"),
             }
             .into()
@@ -192,9 +206,9 @@ fn no_key(keys: &Set, key: &Value) -> Fault {
 #[inline]
 pub fn field(value: &Value, field: Field) -> Outcome<Value> {
     let found = match (value, field) {
-        (Value::Cell(cell), Field::X) => Some(cell.x.into()),
-        (Value::Cell(cell), Field::Y) => Some(cell.y.into()),
-        (Value::Cell(cell), Field::Z) => cell.z.map(Value::from),
+        (Value::Cell(cell, _), Field::X) => Some(cell.x.into()),
+        (Value::Cell(cell, _), Field::Y) => Some(cell.y.into()),
+        (Value::Cell(cell, _), Field::Z) => cell.z.map(Value::from),
         (Value::Part(part), Field::Source) => Some(part.source.into()),
         (Value::Part(part), Field::Before) => Some(part.before.clone().into()),
         (Value::Part(part), Field::After) => Some(part.after.clone().into()),

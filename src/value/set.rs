@@ -6,14 +6,16 @@ use std::sync::{Arc, OnceLock};
 
 use itertools::{Either, EitherOrBoth, Itertools};
 
+use super::collation::{self, lexicographic, refine_collation};
+use super::comparison::Forms;
 use super::deep::{Deep, deeper};
-use super::{Bounds, Cell, Number, Value, Wrap, check_elements, likeness};
+use super::{Bounds, Cell, Collate, Number, Value, Wrap, check_elements, likeness};
 use crate::fault::{Mistake, Outcome};
 
 /// Among so few cells, looking at each is quicker than halving.
 const SCANNED: usize = 16;
 
-/// Two sets with the same elements are equal, whatever their wraps.
+/// Its cells all take the wrap that any of them has.
 #[derive(Clone, Debug)]
 pub struct Set(Arc<Elements>);
 
@@ -23,7 +25,9 @@ struct Elements {
     range: Option<(Number, Number)>,
     /// Missing only for a range that nobody has asked to see built.
     built: OnceLock<Deep<Vec<Value>>>,
+    /// Kept by a board that has lost its last cell, too.
     wrap: Wrap,
+    forms: OnceLock<Forms>,
 }
 
 impl Set {
@@ -41,7 +45,8 @@ impl Set {
         let set: Set = items.into_iter().collect();
         check_elements(set.len())?;
         likeness::check_together(set.items()?, "set")?;
-        Ok(set)
+        Wrap::NONE.shared(set.listed())?;
+        set.without_other_forms()
     }
 
     /// The integers from `low` to `high`, which must be integers.
@@ -50,8 +55,8 @@ impl Set {
         if low > high {
             return Set::empty();
         }
-        let range = Some((low, high));
-        Set(Arc::new(Elements { range, built: OnceLock::new(), wrap: Wrap::NONE }))
+        let (range, forms) = (Some((low, high)), OnceLock::new());
+        Set(Arc::new(Elements { range, built: OnceLock::new(), wrap: Wrap::NONE, forms }))
     }
 
     /// Every cell of a box.
@@ -63,15 +68,16 @@ impl Set {
         }
         let [files, ranks, levels] = [0, 1, 2].map(|axis| bounds.low[axis]..=bounds.high[axis]);
         let cells = itertools::iproduct!(files, ranks, levels)
-            .map(|(x, y, z)| Cell::at([x, y, z], bounds.solid).map(Value::Cell));
+            .map(|(x, y, z)| Cell::at([x, y, z], bounds.solid).map(Value::from));
         Ok(Set::from_sorted(cells.try_collect()?))
     }
 
-    pub fn with_wrap(mut self, wrap: Wrap) -> Set {
-        if self.wrap() != wrap {
-            Arc::make_mut(&mut self.0).wrap = wrap;
+    /// Puts flat cells, or none, on a board that wraps.
+    pub fn with_wrap(self, wrap: Wrap) -> Set {
+        if wrap.is_none() || self.wrap() == wrap || self.as_range().is_some() {
+            return self;
         }
-        self
+        Set::assemble(self.listed().to_vec(), wrap)
     }
 
     #[inline]
@@ -165,21 +171,18 @@ impl Set {
                 gap(low, n).as_i64().map(|place| place as usize)
             }
             (Some(_), _) => None,
-            (None, Value::Cell(cell)) => {
-                let is_sought = |item: &Value| matches!(item, Value::Cell(item) if item == cell);
-                let is_before = |item: &Value| match item {
-                    Value::Cell(item) => item < cell,
-                    _ => item < value,
-                };
-                match self.listed() {
-                    few if few.len() <= SCANNED => few.iter().position(is_sought),
-                    many => {
-                        let place = many.partition_point(is_before);
-                        many.get(place).is_some_and(is_sought).then_some(place)
-                    }
-                }
+            (None, Value::Cell(cell, _)) if self.listed().len() <= SCANNED => {
+                self.listed().iter().position(|item| item.as_cell() == Some(*cell))
             }
-            (None, _) => self.listed().binary_search(value).ok(),
+            (None, _) => collation::position(self.listed(), value),
+        }
+    }
+
+    /// Its own element that equals this value.
+    pub fn get(&self, value: &Value) -> Option<Value> {
+        match self.as_range() {
+            Some(_) => self.contains(value).then(|| value.clone()),
+            None => self.position(value).map(|place| self.listed()[place].clone()),
         }
     }
 
@@ -202,13 +205,9 @@ impl Set {
             }
         }
         let mut items = Vec::with_capacity(self.items()?.len() + other.items()?.len());
-        items.extend(self.merged(other)?.map(|either| either.into_left().clone()));
+        items.extend(self.merged(other)?.map(|either| either.reduce(Ord::max).clone()));
         check_elements(items.len())?;
-        let wrap = self.wrap_with(other);
-        if !wrap.is_none() {
-            self.check_wraps_like(other)?;
-            check_within(wrap, [self, other])?;
-        }
+        let wrap = self.wrap().with(other.wrap())?.shared(&items)?;
         Ok(Set::assemble(items, wrap))
     }
 
@@ -217,8 +216,8 @@ impl Set {
             return Set::range(a.max(c).clone(), b.min(d).clone());
         }
         let (few, many) = if self.len() <= other.len() { (self, other) } else { (other, self) };
-        let common = few.iter().filter(|item| many.contains(item)).collect();
-        Set::assemble(common, self.wrap_with(other))
+        let common = few.iter().filter_map(|item| Some(many.get(&item)?.max(item))).collect();
+        Set::assemble(common, self.wrap().max(other.wrap()))
     }
 
     pub fn difference(&self, other: &Set) -> Outcome<Set> {
@@ -248,21 +247,7 @@ impl Set {
         &'a self,
         other: &'a Set,
     ) -> Outcome<impl Iterator<Item = EitherOrBoth<&'a Value>>> {
-        Ok(self.items()?.iter().merge_join_by(other.items()?, Ord::cmp))
-    }
-
-    /// Refuses two boards that both wrap, but differently.
-    pub(super) fn check_wraps_like(&self, other: &Set) -> Outcome<()> {
-        if self.wrap_with(other) == other.wrap_with(self) {
-            return Ok(());
-        }
-        Err(Mistake::new("these two boards wrap differently, so they can't be joined")
-            .hint("take both from one board")
-            .into())
-    }
-
-    fn wrap_with(&self, other: &Set) -> Wrap {
-        if self.wrap().is_none() { other.wrap() } else { self.wrap() }
+        Ok(self.items()?.iter().merge_join_by(other.items()?, |a, b| a.collate(b)))
     }
 
     /// The elements of a set that is not a range.
@@ -271,7 +256,20 @@ impl Set {
         self.0.built.get().map_or(&[], |items| items.as_slice())
     }
 
-    fn assemble(items: Vec<Value>, wrap: Wrap) -> Set {
+    pub(super) fn forms(&self) -> Forms {
+        *self.0.forms.get_or_init(|| Forms::of_all(self.listed()))
+    }
+
+    /// Cells that can't share a wrap keep their own: `checked` refuses them in a user's set.
+    fn assemble(mut items: Vec<Value>, wrap: Wrap) -> Set {
+        let wrap = wrap.shared(&items).unwrap_or_default();
+        if !wrap.is_none() {
+            for item in &mut items {
+                if let Value::Cell(_, own) = item {
+                    *own = wrap;
+                }
+            }
+        }
         let whole = |item: &Value| item.as_number().is_some_and(Number::is_integer);
         let range = match (items.first(), items.last()) {
             (Some(Value::Number(low)), Some(Value::Number(high)))
@@ -281,7 +279,12 @@ impl Set {
             }
             _ => None,
         };
-        Set(Arc::new(Elements { range, built: OnceLock::from(Deep(items)), wrap }))
+        Set(Arc::new(Elements {
+            range,
+            built: OnceLock::from(Deep(items)),
+            wrap,
+            forms: OnceLock::new(),
+        }))
     }
 }
 
@@ -295,56 +298,41 @@ fn gap(low: &Number, high: &Number) -> Number {
     }
 }
 
-fn check_within(wrap: Wrap, sets: [&Set; 2]) -> Outcome<()> {
-    let mut cells = sets.into_iter().flat_map(Set::listed).filter_map(Value::as_cell);
-    match cells.find(|&cell| wrap.reduce(cell) != cell) {
-        Some(cell) => Err(Mistake::new(format!("{cell} lies beyond where this board wraps"))
-            .hint(format!("on this board that cell is {}", wrap.reduce(cell)))
-            .into()),
-        None => Ok(()),
-    }
-}
-
 impl FromIterator<Value> for Set {
     fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> Set {
         let mut items: Vec<Value> = items.into_iter().collect();
-        items.sort_unstable();
-        items.dedup();
+        collation::sort_distinct(&mut items);
         Set::from_sorted(items)
     }
 }
 
 impl FromIterator<Cell> for Set {
     fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Set {
-        cells.into_iter().map(Value::Cell).collect()
+        cells.into_iter().map(Value::from).collect()
     }
 }
 
 impl PartialEq for Set {
     fn eq(&self, other: &Set) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
-            || self.0.range == other.0.range
+            || (&self.0.range, self.0.wrap) == (&other.0.range, other.0.wrap)
                 && (self.0.range.is_some() || self.0.built == other.0.built)
     }
 }
 
 impl Eq for Set {}
 
-impl Ord for Set {
-    fn cmp(&self, other: &Set) -> Ordering {
+impl Collate for Set {
+    fn collate(&self, other: &Set) -> Ordering {
         match (self.as_range(), other.as_range()) {
             (Some(one), Some(another)) => one.cmp(&another),
-            (None, None) => self.0.built.get().cmp(&other.0.built.get()),
-            _ => self.iter().cmp(other.iter()),
+            (None, None) => self.listed().collate(other.listed()),
+            _ => lexicographic(self.iter(), other.iter()),
         }
     }
 }
 
-impl PartialOrd for Set {
-    fn partial_cmp(&self, other: &Set) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
+refine_collation!(Set, |a, b| (a.wrap(), a.0.built.get()).cmp(&(b.wrap(), b.0.built.get())));
 
 impl Hash for Set {
     fn hash<H: Hasher>(&self, state: &mut H) {

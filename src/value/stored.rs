@@ -12,6 +12,8 @@ pub enum Stored {
     Number(String),
     Text(String),
     Cell(Vec<i32>),
+    /// Its file and rank, and those after which its board comes round.
+    WrappedCell(i32, i32, Option<i32>, Option<i32>),
     Vertex(u32),
     Tuple(Vec<Stored>),
     List(Vec<Stored>),
@@ -36,14 +38,19 @@ impl Stored {
             Value::Bool(truth) => Stored::Bool(*truth),
             Value::Number(number) => Stored::Number(number.to_string()),
             Value::Text(text) => Stored::Text(text.to_string()),
-            Value::Cell(cell) => Stored::Cell([cell.x, cell.y].into_iter().chain(cell.z).collect()),
+            Value::Cell(cell, Wrap::NONE) => {
+                Stored::Cell([cell.x, cell.y].into_iter().chain(cell.z).collect())
+            }
+            Value::Cell(cell, wrap) => {
+                Stored::WrappedCell(cell.x, cell.y, wrap.files(), wrap.ranks())
+            }
             Value::Vertex(number) => Stored::Vertex(*number),
             Value::Tuple(items) => Stored::Tuple(Stored::all(items.iter())?),
             Value::List(items) => Stored::List(Stored::all(items.iter())?),
             Value::Bag(items) => Stored::Bag(Stored::all(items.iter())?),
             Value::Set(set) => match (Stored::all(set.items().ok()?)?, set.wrap()) {
                 (items, Wrap::NONE) => Stored::Set(items),
-                (items, Wrap { files, ranks }) => Stored::Wrapped(items, files, ranks),
+                (items, wrap) => Stored::Wrapped(items, wrap.files(), wrap.ranks()),
             },
             Value::Map(map) => {
                 let entries =
@@ -99,6 +106,9 @@ impl Stored {
                 [x, y, z] => Cell { x, y, z: Some(z) }.into(),
                 _ => return None,
             },
+            &Stored::WrappedCell(x, y, files, ranks) => {
+                Wrap::new(files, ranks).cell(Cell::at([x.into(), y.into(), 0], false).ok()?)
+            }
             Stored::Vertex(number) => Value::Vertex(*number),
             Stored::Tuple(items) => Value::tuple(Stored::values(items)?),
             Stored::List(items) => Value::list(Stored::values(items)?),
@@ -106,7 +116,7 @@ impl Stored {
             Stored::Set(items) => Value::set(Stored::values(items)?),
             Stored::Wrapped(items, files, ranks) => {
                 let cells = super::Set::from_iter(Stored::values(items)?);
-                cells.with_wrap(Wrap { files: *files, ranks: *ranks }).into()
+                cells.with_wrap(Wrap::new(*files, *ranks)).into()
             }
             Stored::Map(entries) => {
                 let entries = entries.iter().map(|(key, value)| key.value().zip(value.value()));

@@ -1,7 +1,9 @@
 //! Every test, in one binary so that it links once.
 
+mod absent_items;
 mod circuits;
 mod command;
+mod equality;
 mod examples;
 mod fixtures;
 mod format;
@@ -30,3 +32,4 @@ mod support;
 mod sweeps;
 mod tilings;
 mod typed_text;
+mod wraps;

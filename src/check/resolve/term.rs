@@ -252,6 +252,7 @@ impl<'s> Resolver<'_, '_, 's> {
         let Some(builtin) = library::function(name.text) else {
             return self.fail(self.undeclared(Space::Function, name));
         };
+        self.job.checker.program.has_wraps |= matches!(name.text, "torus" | "cylinder");
         let arguments = self.terms(arguments);
         let collect = match name.text {
             "all" => Collect::All,

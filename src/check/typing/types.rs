@@ -89,7 +89,7 @@ impl Type {
             Value::Bool(_) => Type::Bool,
             Value::Number(_) => Type::Number,
             Value::Text(_) => Type::Text,
-            Value::Cell(_) => Type::Cell,
+            Value::Cell(..) => Type::Cell,
             Value::Set(set) => {
                 Holder::Set.of(Type::joining(set.iter().map(|v| Type::of_constant(&v))))
             }

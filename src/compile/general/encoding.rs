@@ -59,10 +59,8 @@ pub fn encode(request: &Request, builder: &mut Builder) -> Lowered<Encoding> {
             Domain::Lists { of, sizes } => (&**of, Some(Holder::List), *sizes),
             whole => (whole, None, Sizes::ANY),
         };
-        match known.get_key_value(of) {
-            None => _ = known.insert(of, Candidates::of(of, problem.watch())?),
-            Some((first, _)) if first.has_values_of(of) => {}
-            Some(_) => return Err(Gap::NoForm),
+        if !known.contains_key(of) {
+            known.insert(of, Candidates::of(of, problem.watch())?);
         }
         let candidates = known[of].clone();
         let form = holder.map_or(Ok(Form::Element), |holder| {

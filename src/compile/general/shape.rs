@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::builder::{Gap, Lowered};
 use crate::model::general::{LARGEST, Linear, Literal, Var, WIDEST};
-use crate::value::{Map, Set, Value, Wrap};
+use crate::value::{Collated, Map, Set, Value, Wrap};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
@@ -40,6 +40,7 @@ pub struct Many {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Holder {
     List,
+    /// With the wrap that it has even when it is empty.
     Set(Wrap),
     Bag,
 }
@@ -67,9 +68,10 @@ pub struct Entry {
 #[derive(Clone, Default)]
 pub struct Codes {
     values: Vec<Value>,
-    codes: FxHashMap<Value, i64>,
+    codes: FxHashMap<Collated, i64>,
     /// The codes below this are in the order of their values.
     pub in_order: i64,
+    pub has_wraps: bool,
 }
 
 /// The integer, if the model has room for it.
@@ -81,25 +83,32 @@ impl Codes {
     /// Takes the values that the unknowns can have.
     pub fn new(values: impl Iterator<Item = Value>) -> Lowered<Codes> {
         let mut codes = Codes::default();
-        for value in values.sorted_unstable().dedup_by(Value::is_interchangeable) {
+        for value in values.sorted_unstable().dedup() {
             codes.in_order = codes.code(&value)? + 1;
         }
         Ok(codes)
     }
 
     pub fn find(&self, value: &Value) -> Option<i64> {
-        self.codes.get(value).copied()
+        self.codes.get(&Collated(value.clone())).copied()
     }
 
+    /// A code that stands for just this value.
     pub fn code(&mut self, value: &Value) -> Lowered<i64> {
+        let code = self.key(value)?;
+        if self.values[code as usize] == *value { Ok(code) } else { Err(Gap::NoForm) }
+    }
+
+    /// The code of an equal value, which is enough to compare it by.
+    pub fn key(&mut self, value: &Value) -> Lowered<i64> {
         let next = self.values.len() as i64;
         match self.find(value) {
-            Some(code) if self.values[code as usize].is_interchangeable(value) => Ok(code),
-            Some(_) => Err(Gap::NoForm),
+            Some(code) => Ok(code),
             None if next == WIDEST => Err(Gap::NoForm),
             None => {
                 self.values.push(value.clone());
-                self.codes.insert(value.clone(), next);
+                self.codes.insert(Collated(value.clone()), next);
+                self.has_wraps |= !value.wrap().is_none();
                 Ok(next)
             }
         }

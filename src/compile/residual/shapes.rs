@@ -7,7 +7,7 @@ use crate::compile::facts;
 use crate::fault::{Fault, Outcome};
 use crate::source::Span;
 use crate::tree::{Field, Kind, Node, Operator, Relation, Term};
-use crate::value::{self, Map, Value};
+use crate::value::{self, Collate, Collated, Forms, Map, Value};
 
 /// A longer list of pairs or triples is left to be built when it is evaluated.
 const MOST_COMBINATIONS: usize = 500_000;
@@ -73,7 +73,9 @@ impl Residual<'_> {
             }
             _ => return None,
         };
-        entries.is_sorted_by(|a, b| a.0 < b.0).then_some(entries)
+        let ascends = |a: &Value, b: &Value| a.collate(b).is_lt() && a.wrap() == b.wrap();
+        let is_plain = entries.iter().all(|(key, _)| Forms::of(key) == Forms::default());
+        (is_plain && entries.is_sorted_by(|a, b| ascends(&a.0, &b.0))).then_some(entries)
     }
 
     fn indexed(&mut self, base: &Term, index: &Term, span: Span) -> Outcome<Option<Term>> {
@@ -125,7 +127,7 @@ impl Residual<'_> {
         {
             a.into_iter().zip(b).collect()
         } else if let (Some(a), Some(b)) = (self.entries(left), self.entries(right))
-            && a.iter().map(|entry| &entry.0).eq(b.iter().map(|entry| &entry.0))
+            && a.iter().map(|entry| Collated(&entry.0)).eq(b.iter().map(|entry| Collated(&entry.0)))
         {
             a.into_iter().zip(b).map(|(a, b)| (a.1, b.1)).collect()
         } else {

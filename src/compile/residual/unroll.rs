@@ -202,9 +202,10 @@ impl Residual<'_> {
                     .map(|(key, _)| Kind::Chosen(key).at(source.span))
                     .collect(),
             ),
-            // Order and repeats are nothing to `all` and `any`.
+            // Order and repeats are nothing to `all` and `any`; but a flat cell changes as it joins one that wraps.
             Kind::Set(items)
                 if matches!(collect, Collect::All | Collect::Any)
+                    && !self.environment.program.has_wraps
                     && !self.can_be_undefined(source) =>
             {
                 Some(items.iter().cloned().map(chosen).collect())

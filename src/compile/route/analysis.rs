@@ -6,12 +6,12 @@ use itertools::Itertools;
 use num_traits::ToPrimitive;
 
 use super::sets::Universe;
-use crate::compile::{Problem, Request};
+use crate::compile::{Problem, Request, reaches};
 use crate::eval::Evaluator;
 use crate::fault::{Fault, Outcome};
 use crate::limits::{ELEMENTS, Stop};
 use crate::model::route::{self, Formula, Hop, HopId, Interval, Node, RouteModel};
-use crate::tree::{Kind, LocalId, Term, VariableId};
+use crate::tree::{self, Field, Kind, LocalId, Term, VariableId};
 use crate::value::network::{ArcId, Closure, RouteDomain};
 use crate::value::{Domain, Move, RouteKind, Value};
 
@@ -89,6 +89,7 @@ pub(super) struct Reader<'a> {
     pub next_local: LocalId,
     ration: usize,
     is_rationed: bool,
+    has_tied_rides: bool,
 }
 
 impl<'a> Analysis<'a> {
@@ -107,7 +108,9 @@ impl<'a> Analysis<'a> {
             }
         }
         let mut scaled = None;
-        if let Some(objective) = request.objective {
+        if let Some(objective) =
+            request.objective.filter(|it| reader.check_drawn_by_hops(it).is_ok())
+        {
             reader.model.objective =
                 attempted(reader.number(objective).and_then(|formula| reader.fitting(formula)))?;
             if reader.model.objective.is_none() && domain.kind == RouteKind::Walk {
@@ -178,11 +181,13 @@ impl<'a> Reader<'a> {
             next_local: problem.next_local,
             ration: RATION,
             is_rationed: false,
+            has_tied_rides: graph.has_tied_rides(),
         })
     }
 
     /// Adds a rule to the model, and says what it became. After a miss the model may hold a part of it.
     fn rule(&mut self, term: &Term) -> Read<&'static str> {
+        self.check_drawn_by_hops(term)?;
         if let Some(form) = attempted(self.whole_rule(term))? {
             return Ok(form);
         }
@@ -191,6 +196,19 @@ impl<'a> Reader<'a> {
             Err(Miss::NoForm | Miss::Fraction(_)) => self.couples(term),
             Err(stopped) => Err(stopped),
         }
+    }
+
+    /// A hop is one way, but a ride half way round is drawn by all its clear ways at once.
+    fn check_drawn_by_hops(&self, term: &Term) -> Read<()> {
+        let reads_drawing = &mut |node: &tree::Node| match &node.kind {
+            Kind::Field(_, field) => matches!(field, Field::Dx | Field::Dy | Field::Over),
+            Kind::Builtin(builtin, _) => {
+                ["angle", "crosses", "inside", "parallel", "track", "uncrossed"]
+                    .contains(&builtin.name)
+            }
+            _ => false,
+        };
+        need(!(self.has_tied_rides && reaches(&self.problem.environment, term, reads_drawing)))
     }
 
     fn fitting(&self, formula: Formula) -> Read<Formula> {

@@ -258,7 +258,7 @@ impl<'a> Reader<'a> {
         need(hops.len() <= MOST_LINES && self.model.hops.iter().all(|hop| hop.from != hop.to))?;
         let mut lines: Vec<(HopId, _)> = hops
             .iter()
-            .map(|&hop| self.step(hop).segment().map(|line| (hop, line)))
+            .map(|&hop| self.step(hop).drawing().map(|line| (hop, line)))
             .try_collect()?;
         // Only lines that overlap along the board's longest axis are compared.
         let places = |axis| lines.iter().map(|(_, line)| line.extent(axis)).unique().count();

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::analysis::{Miss, Read, Reader, need, weight};
 use crate::model::route::{Formula, Operation};
 use crate::tree::{Clause, Collect, Comprehension, Kind, Term};
-use crate::value::Value;
+use crate::value::{Collated, Forms, Value};
 
 /// Each key takes a sum of its own.
 const MOST_KEYS: usize = 64;
@@ -14,19 +14,19 @@ const MOST_KEYS: usize = 64;
 struct Keys<'t> {
     source: &'t Term,
     /// For every part that the source might hold.
-    by_part: FxHashMap<Value, Value>,
+    by_part: FxHashMap<Value, Collated>,
 }
 
 impl Keys<'_> {
-    fn of(&self, part: &Value) -> Read<&Value> {
+    fn of(&self, part: &Value) -> Read<&Collated> {
         self.by_part.get(part).ok_or(Miss::NoForm)
     }
 
     /// Ascending.
-    fn different(&self) -> Read<Vec<&Value>> {
+    fn different(&self) -> Read<Vec<&Collated>> {
         let keys = self.by_part.values().unique().collect_vec();
         need(keys.len() <= MOST_KEYS)?;
-        need(keys.iter().tuple_combinations().all(|(one, other)| one.is_like(other)))?;
+        need(keys.iter().tuple_combinations().all(|(one, other)| one.0.is_like(&other.0)))?;
         Ok(keys.into_iter().sorted().collect())
     }
 }
@@ -42,13 +42,15 @@ impl Reader<'_> {
         self.over(source, &mut |reader, part| {
             reader.spend(1)?;
             reader.evaluator.bind(pattern, part.clone())?;
-            by_part.insert(part, reader.evaluator.value(body)?);
+            let key = reader.evaluator.value(body)?;
+            need(Forms::of(&key) == Forms::default())?;
+            by_part.insert(part, Collated(key));
             Ok(0)
         })?;
         Ok(Keys { source, by_part })
     }
 
-    fn has_key(&mut self, keys: &Keys, is_wanted: impl Fn(&Value) -> bool) -> Read<Formula> {
+    fn has_key(&mut self, keys: &Keys, is_wanted: impl Fn(&Collated) -> bool) -> Read<Formula> {
         self.spend(keys.by_part.len())?;
         Ok(self.over(keys.source, &mut |_, part| Ok(is_wanted(keys.of(&part)?).into()))?.reaches(1))
     }
@@ -60,7 +62,7 @@ impl Reader<'_> {
         let keys = self.keys(items, &[Collect::List])?;
         let repeats = self.over_pairs(keys.source, false, &mut |_, a, b| {
             let (a, b) = (keys.of(&a)?, keys.of(&b)?);
-            need(a.is_like(b))?;
+            need(a.0.is_like(&b.0))?;
             Ok((a == b).into())
         })?;
         // This follows from the rest, but tells sooner that the keys have run out.
@@ -85,10 +87,10 @@ impl Reader<'_> {
         if !is_greatest {
             steps.reverse();
         }
-        let mut terms = vec![Formula::Constant(weight(steps.first().ok_or(Miss::NoForm)?)?)];
+        let mut terms = vec![Formula::Constant(weight(&steps.first().ok_or(Miss::NoForm)?.0)?)];
         for (before, key) in steps.into_iter().tuple_windows() {
             let is_reached = self.has_key(&keys, |own| own == key || (own > key) == is_greatest)?;
-            terms.push(is_reached.times(weight(key)? - weight(before)?));
+            terms.push(is_reached.times(weight(&key.0)? - weight(&before.0)?));
         }
         Ok(Formula::apply(Operation::Add, terms))
     }

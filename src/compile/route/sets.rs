@@ -86,7 +86,8 @@ impl<'a> Reader<'a> {
         let opened = tree::replace(term, &mut |inner| {
             gathered(inner).map(|_| Kind::Variable(FIRST_PART).at(inner.span))
         });
-        let sets = [Set::empty(), self.universe(part).values.clone()];
+        let all = self.universe(part).values.clone();
+        let sets = [Set::empty().with_wrap(all.wrap()), all];
         let [missed, hit] = sets.map(|set| {
             self.evaluator.assign(FIRST_PART, Value::Set(set));
             self.evaluator.value(&opened)

@@ -112,7 +112,7 @@ impl Analysis<'_> {
     /// Of the board's motions, or else of the graph's symmetries.
     fn generators(&self, watch: &Watch) -> Outcome<Vec<Permutation>> {
         let graph = &self.domain.graph;
-        if !matches!(graph.nodes().first(), Some(Value::Cell(_))) {
+        if !matches!(graph.nodes().first(), Some(Value::Cell(..))) {
             return Ok(if graph.node_count() <= MOST_NODES {
                 graph.automorphisms(watch)?.0
             } else {

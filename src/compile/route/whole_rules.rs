@@ -6,7 +6,7 @@ use super::analysis::{Miss, ROUTE, Read, Reader, need, weight};
 use crate::model::route::{Formula, HopId, Reading, Sum, least_alike};
 use crate::tree::{Kind, Term};
 use crate::value::network::Parts;
-use crate::value::{Group, Value};
+use crate::value::{Collate, Group, Value};
 
 impl Reader<'_> {
     pub(super) fn whole_rule(&mut self, term: &Term) -> Read<&'static str> {
@@ -59,7 +59,7 @@ impl Reader<'_> {
             let fixed = images
                 .iter()
                 .zip(self.domain.graph.nodes())
-                .map(|(image, node)| i64::from(image == node))
+                .map(|(image, node)| i64::from(image.equals(node)))
                 .collect_vec();
             self.tie_edges(&images);
             if let Some(wanted) = on_axis {

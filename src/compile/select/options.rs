@@ -3,7 +3,7 @@
 use crate::compile::Decode;
 use crate::model::select::OptionId;
 use crate::value::network::NodeId;
-use crate::value::{Graph, Set, Value};
+use crate::value::{Graph, Set, Value, collation};
 
 /// The options are numbered in ascending order.
 #[derive(Clone)]
@@ -30,7 +30,7 @@ impl Options {
     }
 
     pub fn find(&self, value: &Value) -> Option<OptionId> {
-        self.values.binary_search(value).ok().map(|place| place as OptionId)
+        collation::position(&self.values, value).map(|place| place as OptionId)
     }
 
     /// Most graphs are on the board of the options, and then no search is needed.

@@ -8,12 +8,14 @@ use crate::fault::{Fault, Outcome};
 use crate::limits::Watch;
 use crate::model::select::bits::Words;
 use crate::model::select::{Connection, Cover, Guarded, Literal, OptionId, Permutation, Selection};
-use crate::value::{Group, Set, Transform};
+use crate::value::{Collated, Group, Set, Transform};
 
 /// A group is listed only if its elements' tables have no more entries than this.
 const MOST_IMAGES: usize = 2_000_000;
 /// A board that wraps has a symmetry for each shift, and more.
 const LARGEST_WRAPPED_BOARD: usize = 256;
+
+type Proven = FxHashMap<Collated<Transform>, Permutation>;
 
 pub struct Prover<'a> {
     model: &'a Selection,
@@ -39,7 +41,10 @@ impl<'a> Prover<'a> {
     pub fn whole(&self, group: &Group) -> Outcome<Option<Vec<Permutation>>> {
         let Some(elements) = self.elements(group)? else { return Ok(None) };
         let proven = self.subgroup(&elements)?;
-        Ok(elements.iter().all(|element| proven.contains_key(element)).then(|| distinct(proven)))
+        Ok(elements
+            .iter()
+            .all(|element| proven.contains_key(&Collated(element.clone())))
+            .then(|| distinct(proven)))
     }
 
     /// How those of the board's symmetries that preserve the model move the options.
@@ -62,13 +67,13 @@ impl<'a> Prover<'a> {
     }
 
     /// Takes all the elements of a group. Products of those that are proven need no proof.
-    fn subgroup(&self, elements: &[Transform]) -> Outcome<FxHashMap<Transform, Permutation>> {
+    fn subgroup(&self, elements: &[Transform]) -> Outcome<Proven> {
         let identity: Permutation = (0..self.options.len() as OptionId).collect();
-        let mut proven = FxHashMap::from_iter([(Transform::identity(), identity)]);
+        let mut proven = FxHashMap::from_iter([(Collated(Transform::identity()), identity)]);
         let mut generators = Vec::new();
         for element in elements {
             self.watch.check()?;
-            if proven.contains_key(element) {
+            if proven.contains_key(&Collated(element.clone())) {
                 continue;
             }
             let image =
@@ -80,7 +85,7 @@ impl<'a> Prover<'a> {
             let mut waiting = proven.keys().cloned().collect_vec();
             while let Some(known) = waiting.pop() {
                 for (generator, images) in &generators {
-                    let product = known.then(generator)?;
+                    let product = Collated(known.0.then(generator)?);
                     if !proven.contains_key(&product) {
                         let composed = proven[&known]
                             .iter()
@@ -159,6 +164,6 @@ fn keeps_connection(connection: &Connection, image: &dyn Fn(&Literal) -> Literal
 }
 
 /// In ascending order, which puts the identity first.
-fn distinct(group: FxHashMap<Transform, Permutation>) -> Vec<Permutation> {
+fn distinct(group: Proven) -> Vec<Permutation> {
     group.into_values().sorted_unstable().dedup().collect()
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::eval::{Builtin, Call};
 use crate::fault::{Fault, Outcome, Place};
 use crate::tree::Kind;
-use crate::value::{Cell, Set, Value};
+use crate::value::{Cell, Set, Value, Wrap};
 
 impl<'a> Call<'a> {
     /// Reads one argument, and places any fault at it.
@@ -35,7 +35,7 @@ impl<'a> Call<'a> {
     /// and walking that in ascending order would silently give another route.
     pub fn in_order(&self, index: usize) -> Outcome<Cow<'a, [Value]>> {
         let is_of_route = |items: &[Value]| {
-            matches!(items.first(), Some(Value::Cell(_) | Value::Vertex(_) | Value::Move(_)))
+            matches!(items.first(), Some(Value::Cell(..) | Value::Vertex(_) | Value::Move(_)))
                 || self.terms.get(index).is_some_and(|term| {
                     matches!(
                         term.kind,
@@ -59,10 +59,16 @@ impl<'a> Call<'a> {
 
     /// The different cells of a collection, in ascending order.
     pub fn cells(&self, index: usize) -> Outcome<Vec<Cell>> {
+        Ok(self.board(index)?.0)
+    }
+
+    /// Those, and their wrap.
+    pub fn board(&self, index: usize) -> Outcome<(Vec<Cell>, Wrap)> {
+        let board = |set: &Set| Ok((set.cells()?, set.wrap()));
         self.read(index, |value| match value {
-            Value::Set(set) => set.cells(),
+            Value::Set(set) => board(set),
             Value::List(_) | Value::Bag(_) | Value::Tuple(_) => {
-                Set::checked(value.items()?.to_vec())?.cells()
+                board(&Set::checked(value.items()?.to_vec())?)
             }
             Value::Map(_) => Err(value.is_not("a set of cells").hint("write `keys(m)`").into()),
             Value::Graph(_) => Err(value.is_not("a set of cells").hint("write `nodes(g)`").into()),

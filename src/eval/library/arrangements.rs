@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::eval::{Builtin, Call};
 use crate::fault::Outcome;
-use crate::value::{self, Domain, Set, Sizes, Value, Wrap, check_elements};
+use crate::value::{self, Domain, Set, Sizes, Value, check_elements};
 
 pub const ENTRIES: &[Builtin] = &[
     Builtin {
@@ -53,8 +53,7 @@ pub const ENTRIES: &[Builtin] = &[
         help: "A map's keys.",
         example: r#"keys({"a": 1, "b": 1}) == {"a", "b"}"#,
         partial: false,
-        // Only some ways of making a map could keep a board's wrap, so none does.
-        run: |call| Ok(call.read(0, Value::to_map)?.keys().clone().with_wrap(Wrap::NONE).into()),
+        run: |call| Ok(call.read(0, Value::to_map)?.keys().clone().into()),
     },
     Builtin {
         name: "values",

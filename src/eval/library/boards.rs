@@ -54,8 +54,8 @@ pub const ENTRIES: &[Builtin] = &[
     Builtin {
         name: "torus",
         signatures: &["(files: number, ranks: number) -> {cell}"],
-        help: "A board whose opposite sides are joined. It keeps its wrap when cells are taken \
-               out.",
+        help: "A board whose opposite sides are joined. Each of its cells keeps the wrap, so that \
+               a shift goes round.",
         example: "connected(torus(3, 3) - (b1..b3))",
         partial: false,
         run: |call| wrapping(call, true),
@@ -63,11 +63,19 @@ pub const ENTRIES: &[Builtin] = &[
     Builtin {
         name: "cylinder",
         signatures: &["(files: number, ranks: number) -> {cell}"],
-        help: "A board whose first and last files are joined. It keeps its wrap when cells are \
-               taken out.",
+        help: "A board whose first and last files are joined. Each of its cells keeps the \
+               wrap, so that a shift goes round.",
         example: "connected(cylinder(3, 3) - (b1..b3))",
         partial: false,
         run: |call| wrapping(call, false),
+    },
+    Builtin {
+        name: "flat",
+        signatures: &["(v: T) -> T"],
+        help: "A board, a cell, or a collection of them, taken off its torus or cylinder.",
+        example: "not connected(flat(torus(3, 3) - (b1..b3)))",
+        partial: false,
+        run: |call| call.read(0, Value::flat),
     },
     Builtin {
         name: "dark",
@@ -133,13 +141,13 @@ fn cell(call: &Call) -> Outcome<Value> {
     for (axis, coordinate) in coordinates.iter_mut().enumerate().take(call.arguments.len()) {
         *coordinate = call.read(axis, |n| n.to_whole()?.as_i64().ok_or_else(Cell::out_of_reach))?;
     }
-    Cell::at(coordinates, call.arguments.len() == 3).map(Value::Cell)
+    Cell::at(coordinates, call.arguments.len() == 3).map(Value::from)
 }
 
 fn cells(call: &Call) -> Outcome<Value> {
     let cell = |point: &Value| {
         let (coordinates, solid) = point.to_vector()?;
-        Cell::at(coordinates, solid).map(Value::Cell)
+        Cell::at(coordinates, solid).map(Value::from)
     };
     let points = call.many(0)?;
     call.read(0, |_| Set::checked(points.iter().map(cell).try_collect()?)).map(Value::Set)
@@ -158,27 +166,24 @@ fn block(call: &Call, sides: &[usize]) -> Outcome<Set> {
 
 fn wrapping(call: &Call, joins_ranks: bool) -> Outcome<Value> {
     let board = block(call, &[0, 1])?;
-    let Some(Value::Cell(corner)) = board.last() else {
+    let Some(Value::Cell(corner, _)) = board.last() else {
         return Err(Mistake::new("a board that wraps needs at least one file and one rank")
             .hint("for example, `torus(4, 4)`")
             .into());
     };
-    let wrap = Wrap { files: Some(corner.x), ranks: joins_ranks.then_some(corner.y) };
+    let wrap = Wrap::new(Some(corner.x), joins_ranks.then_some(corner.y));
     Ok(board.with_wrap(wrap).into())
-}
-
-fn wrap_of(board: &Value) -> Wrap {
-    board.as_set().map(Set::wrap).unwrap_or_default()
 }
 
 fn coloured(call: &Call, dark: bool) -> Outcome<Value> {
     let is_dark = |cell: &Cell| (cell.x ^ cell.y ^ cell.z.unwrap_or(1)) & 1 == 1;
-    let cells: Set = call.cells(0)?.into_iter().filter(|cell| is_dark(cell) == dark).collect();
-    Ok(cells.with_wrap(wrap_of(&call.arguments[0])).into())
+    let (cells, wrap) = call.board(0)?;
+    let cells: Set = cells.into_iter().filter(|cell| is_dark(cell) == dark).collect();
+    Ok(cells.with_wrap(wrap).into())
 }
 
 fn slices(call: &Call, axis: usize) -> Outcome<Value> {
-    let (mut cells, wrap) = (call.cells(0)?, wrap_of(&call.arguments[0]));
+    let (mut cells, wrap) = call.board(0)?;
     cells.sort_by_key(|cell| cell.coordinates()[axis]);
     let slices = cells.chunk_by(|a, b| a.coordinates()[axis] == b.coordinates()[axis]);
     Ok(Value::list(
@@ -195,5 +200,6 @@ fn connected(call: &Call) -> Outcome<Value> {
         let (nodes, graph) = (call.read(0, Value::to_set)?, call.read(1, Value::to_graph)?);
         return call.read(0, |_| crate::value::network::connected(nodes, graph)).map(Value::Bool);
     }
-    Ok(shape::is_connected(&call.cells(0)?, wrap_of(&call.arguments[0])).into())
+    let (cells, wrap) = call.board(0)?;
+    Ok(shape::is_connected(&cells, wrap).into())
 }

@@ -6,6 +6,7 @@ use num_integer::Integer;
 use crate::eval::{Builtin, Call};
 use crate::fault::{Mistake, Outcome};
 use crate::limits::Watch;
+use crate::value::network::agreed;
 use crate::value::{Cell, Set, Sizes, Value, check_elements};
 
 type Vector = [i64; 3];
@@ -76,14 +77,21 @@ fn distance2(call: &Call) -> Outcome<Value> {
 }
 
 fn parallel(call: &Call) -> Outcome<Value> {
-    Ok(are_parallel(direction(call, 0)?, direction(call, 1)?).into())
+    let pairs = itertools::iproduct!(directions(call, 0)?, directions(call, 1)?);
+    agreed(pairs.map(|(u, v)| are_parallel(u, v)), "direction").map(Value::from)
 }
 
-fn direction(call: &Call, index: usize) -> Outcome<Vector> {
-    let ways = match &call.arguments[index] {
-        Value::Move(step) => vec![step.segment()?.vector.map(|part| part as i64)],
-        _ => call.cells(index)?.windows(2).map(|pair| pair[0].way_to(pair[1])).collect(),
-    };
+/// One for each drawing.
+fn directions(call: &Call, index: usize) -> Outcome<Vec<Vector>> {
+    if let Value::Move(step) = &call.arguments[index] {
+        let vectors = step.drawing()?.vectors.into_iter();
+        return vectors.map(|vector| direction(call, index, &[vector.map(i64::from)])).collect();
+    }
+    let ways = call.cells(index)?.windows(2).map(|pair| pair[0].way_to(pair[1])).collect_vec();
+    Ok(vec![direction(call, index, &ways)?])
+}
+
+fn direction(call: &Call, index: usize, ways: &[Vector]) -> Outcome<Vector> {
     let is_line =
         |first: &Vector| *first != [0; 3] && ways.iter().all(|way| are_parallel(*first, *way));
     ways.first().copied().filter(is_line).ok_or_else(|| {
@@ -97,11 +105,13 @@ fn direction(call: &Call, index: usize) -> Outcome<Vector> {
 
 fn lines(call: &Call) -> Outcome<Value> {
     let sizes = if call.arguments.len() == 2 { call.read(1, Sizes::of)? } else { Sizes::ANY };
-    lines_among(&call.cells(0)?, sizes, call.watch).map(Value::set)
+    let (cells, wrap) = call.board(0)?;
+    let lines = lines_among(&cells, sizes, call.watch)?;
+    Ok(Value::set(lines.into_iter().map(|line| line.with_wrap(wrap).into())))
 }
 
 /// Each line is taken at its least cell: the cells are in ascending order.
-fn lines_among(cells: &[Cell], sizes: Sizes, watch: &Watch) -> Outcome<Vec<Value>> {
+fn lines_among(cells: &[Cell], sizes: Sizes, watch: &Watch) -> Outcome<Vec<Set>> {
     let mut lines = Vec::new();
     for &origin in cells {
         watch.check()?;
@@ -115,7 +125,7 @@ fn lines_among(cells: &[Cell], sizes: Sizes, watch: &Watch) -> Outcome<Vec<Value
         for line in slopes.chunk_by(|a, b| a.0 == b.0) {
             if origin < line[0].1 && sizes.contains(line.len() + 1) {
                 let cells = line.iter().map(|&(_, cell)| cell).chain([origin]);
-                lines.push(Set::from_iter(cells).into());
+                lines.push(Set::from_iter(cells));
             }
         }
         check_elements(lines.len())?;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::eval::{Builtin, Call};
 use crate::fault::{Mistake, Outcome};
-use crate::value::{Bounds, Group, Isometry, Set, Transform, Value, network};
+use crate::value::{Bounds, Collated, Group, Isometry, Set, Transform, Value, network};
 
 pub const ENTRIES: &[Builtin] = &[
     Builtin {
@@ -100,7 +100,7 @@ pub const ENTRIES: &[Builtin] = &[
     Builtin {
         name: "translations",
         signatures: &["group"],
-        help: "Every shift of the cells.",
+        help: "Every shift of the cells. It goes round a torus or a cylinder.",
         example: "canonical({c4, d4}, translations) == {a1, b1}",
         partial: false,
         run: |_| Ok(Group::translations().into()),
@@ -156,30 +156,31 @@ fn about_middle(call: &Call, motion: Isometry) -> Outcome<Value> {
             .at_argument(0)
             .undefined()
     };
-    let bounds = Bounds::of(call.cells(0)?)
-        .ok_or_else(|| undefined("a board with no cells has no middle".into()))?;
+    let (cells, wrap) = call.board(0)?;
+    let bounds =
+        Bounds::of(cells).ok_or_else(|| undefined("a board with no cells has no middle".into()))?;
     let motion = motion.about(&bounds).ok_or_else(|| {
         let (name, files, ranks) = (call.name, bounds.extent(0), bounds.extent(1));
         undefined(format!(
             "on {files} files and {ranks} ranks, `{name}` would carry cells to between cells"
         ))
     })?;
-    let wrap = call.arguments[0].as_set().map(Set::wrap).unwrap_or_default();
     Ok(Transform::from(motion.round(wrap).unwrap_or(motion)).into())
 }
 
 fn transform(call: &Call) -> Outcome<Value> {
     let map = call.read(0, Value::to_map)?;
-    let fault = if let Some(twice) = map.values().iter().duplicates().next() {
-        Mistake::new(format!("a transform can't send two keys to {}", twice.brief()))
-            .hint("give each key a different value")
-    } else if let Some(stray) = map.values().iter().find(|image| map.get(image).is_none()) {
-        Mistake::new(format!("this does not say where {} goes", stray.brief()))
-            .hint("the values must be the keys in some order, as in `{1: 2, 2: 1}`")
-    } else {
-        let pairs = map.iter().map(|(key, image)| (key, image.clone()));
-        return Ok(Transform::from_pairs(pairs).into());
-    };
+    let fault =
+        if let Some(twice) = map.values().iter().duplicates_by(|&image| Collated(image)).next() {
+            Mistake::new(format!("a transform can't send two keys to {}", twice.brief()))
+                .hint("give each key a different value")
+        } else if let Some(stray) = map.values().iter().find(|image| map.get(image).is_none()) {
+            Mistake::new(format!("this does not say where {} goes", stray.brief()))
+                .hint("the values must be the keys in some order, as in `{1: 2, 2: 1}`")
+        } else {
+            let pairs = map.iter().map(|(key, image)| (key, image.clone()));
+            return Ok(Transform::from_pairs(pairs).into());
+        };
     Err(fault.at_argument(0).into())
 }
 

@@ -178,7 +178,7 @@ pub fn no_operator_panics_or_hangs_on_any_value() {
         assert_eq!(left.cmp(right), right.cmp(left).reverse());
         assert_eq!(left.cmp(right).is_eq(), left == right, "{left} and {right}");
         // No specimen is there twice, though `square(3)` equals `torus(3, 3)`.
-        assert_eq!(left.is_interchangeable(right), std::ptr::eq(left, right), "{left} and {right}");
+        assert_eq!(left == right, std::ptr::eq(left, right), "{left} and {right}");
     }
     assert!(results > specimens.len());
 }

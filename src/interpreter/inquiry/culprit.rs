@@ -10,7 +10,7 @@ use crate::fault::{Fault, Outcome};
 use crate::interpreter::{Quote, Reason};
 use crate::tree::{Clause, Collect, Comprehension, Kind, Pattern, Term};
 use crate::value::network::Closure;
-use crate::value::{Route, Value};
+use crate::value::{Collated, Route, Value};
 
 /// Functions are opened this deep, so that a recursive one is not followed to its end.
 const DEEPEST: usize = 12;
@@ -165,7 +165,7 @@ fn library_clue(
         ("all_different", items) => items
             .items()?
             .iter()
-            .duplicates()
+            .duplicates_by(|&item| Collated(item))
             .next()
             .map(|twice| format!("{} comes twice", twice.brief())),
         // Once false of a route's beginning, these stay false.

@@ -4,7 +4,7 @@ use crate::compile::Problem;
 use crate::eval::Evaluator;
 use crate::fault::Outcome;
 use crate::tree::Term;
-use crate::value::{Group, Value};
+use crate::value::{Collate, Group, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Want {
@@ -26,11 +26,18 @@ pub struct Job {
 }
 
 /// What a job's terms come to for one solution.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct Marks {
     pub key: Option<Value>,
     pub score: Option<Value>,
     pub distinction: Option<Value>,
+}
+
+impl Marks {
+    pub fn equals(&self, other: &Marks) -> bool {
+        self.score == other.score
+            && (&self.key, &self.distinction).equals(&(&other.key, &other.distinction))
+    }
 }
 
 /// The term, unless it is the same for every solution.
@@ -81,8 +88,12 @@ impl Job {
         {
             if let Some(term) = term {
                 *value = evaluator.defined_value(term)?;
-                if value.is_none() {
-                    return Ok(None);
+                match value {
+                    None => return Ok(None),
+                    Some(Value::Group(group)) => {
+                        *group = group.in_standard_form(&evaluator.environment().watch)?
+                    }
+                    Some(_) => {}
                 }
             }
         }

@@ -11,11 +11,14 @@ use rustc_hash::FxHashSet;
 use super::job::Marks;
 use crate::fault::Outcome;
 use crate::interpreter::journal::records::{StoredRow, StoredSolution};
-use crate::value::Value;
 use crate::value::stored::Stored;
+use crate::value::{Collated, Value};
 
 /// A value for each unknown, in the order declared.
 pub type Values = Vec<Value>;
+
+/// The value of `by`, if there is one.
+pub type Key = Collated<Option<Value>>;
 
 #[derive(Clone, Debug)]
 pub struct Ledger {
@@ -23,8 +26,8 @@ pub struct Ledger {
     room: usize,
     /// In a shard: where the solutions now being entered lie among those of all shards.
     pub place: Vec<u64>,
-    /// By the value of `by`. Only rows with a solution are here.
-    pub rows: BTreeMap<Option<Value>, Entry>,
+    /// Only rows with a solution are here.
+    pub rows: BTreeMap<Key, Entry>,
 }
 
 /// The solutions of one row that have its best score so far.
@@ -34,7 +37,7 @@ pub struct Entry {
     /// These two count the solutions that need no identity to tell them apart.
     weight: BigUint,
     divided: Option<Ratio<BigUint>>,
-    identities: FxHashSet<Value>,
+    identities: FxHashSet<Collated>,
     kept: Vec<Kept>,
     /// How many solutions were kept, and have been handed on.
     taken: usize,
@@ -66,7 +69,7 @@ impl Entry {
     }
 
     pub fn has_seen(&self, identity: &Value) -> bool {
-        self.identities.contains(identity)
+        self.identities.contains(&Collated(identity.clone()))
     }
 
     fn used_room(&self) -> usize {
@@ -116,7 +119,7 @@ impl Ledger {
     }
 
     /// The row's entry, unless it has a better score. A worse one is forgotten.
-    fn entry(&mut self, key: Option<Value>, score: Option<Value>) -> Option<&mut Entry> {
+    fn entry(&mut self, key: Key, score: Option<Value>) -> Option<&mut Entry> {
         let entry = self.rows.entry(key).or_default();
         match score.cmp(&entry.best) {
             Ordering::Less => return None,
@@ -130,7 +133,7 @@ impl Ledger {
     pub fn add(&mut self, marks: Marks, weight: impl Into<BigUint>) {
         let weight = weight.into();
         if weight != BigUint::ZERO
-            && let Some(entry) = self.entry(marks.key, marks.score)
+            && let Some(entry) = self.entry(Collated(marks.key), marks.score)
         {
             entry.weight += weight;
         }
@@ -143,7 +146,8 @@ impl Ledger {
         identity: Option<Value>,
         values: impl FnOnce() -> Outcome<Values>,
     ) -> Outcome<()> {
-        let row = self.rows.get(&marks.key).filter(|entry| entry.best >= marks.score);
+        let key = Collated(marks.key);
+        let row = self.rows.get(&key).filter(|entry| entry.best >= marks.score);
         let is_seen =
             |entry: &Entry| identity.as_ref().is_some_and(|identity| entry.has_seen(identity));
         if row.is_some_and(|entry| entry.best > marks.score || is_seen(entry)) {
@@ -155,10 +159,10 @@ impl Ledger {
             identity: identity.clone(),
             place: self.place.clone(),
         });
-        if let Some(entry) = self.entry(marks.key, marks.score) {
+        if let Some(entry) = self.entry(key, marks.score) {
             entry.kept.extend(kept);
             entry.weight += u32::from(identity.is_none());
-            entry.identities.extend(identity);
+            entry.identities.extend(identity.map(Collated));
         }
         Ok(())
     }
@@ -189,9 +193,9 @@ impl Ledger {
         for entry in whole.rows.values_mut() {
             let mut seen = FxHashSet::default();
             entry.kept.sort_by(|a, b| a.place.cmp(&b.place));
-            entry
-                .kept
-                .retain(|kept| kept.identity.clone().is_none_or(|identity| seen.insert(identity)));
+            entry.kept.retain(|kept| {
+                kept.identity.clone().is_none_or(|identity| seen.insert(Collated(identity)))
+            });
             entry.kept.truncate(room);
         }
         whole
@@ -217,13 +221,13 @@ impl Ledger {
                 place: kept.place.clone(),
             })
         };
-        let row = |(key, entry): (&Option<Value>, &Entry)| {
+        let row = |(Collated(key), entry): (&Key, &Entry)| {
             Some(StoredRow {
                 key: optional(key).filter(|key| key.as_ref().is_none_or(Stored::is_whole))?,
                 best: optional(&entry.best)?,
                 weight: entry.weight.to_string(),
                 divided: entry.divided.as_ref().map_or("0".into(), Ratio::to_string),
-                identities: Stored::all(entry.identities.iter().sorted_unstable())?,
+                identities: Stored::all(entry.identities.iter().sorted_unstable().map(|it| &it.0))?,
                 solutions: entry.kept.iter().map(solution).collect::<Option<_>>()?,
             })
         };
@@ -247,11 +251,11 @@ impl Ledger {
                 best: optional(&row.best)?,
                 weight: row.weight.parse().ok()?,
                 divided: Some(row.divided.parse().ok()?),
-                identities: row.identities.iter().map(Stored::value).collect::<Option<_>>()?,
+                identities: Stored::values(&row.identities)?.into_iter().map(Collated).collect(),
                 kept: row.solutions.iter().take(room).map(kept).collect::<Option<_>>()?,
                 taken: 0,
             };
-            Some((optional(&row.key)?, entry))
+            Some((Collated(optional(&row.key)?), entry))
         };
         Some(Ledger { rows: rows.iter().map(row).collect::<Option<_>>()?, ..Ledger::new(room) })
     }

@@ -137,7 +137,7 @@ impl Inquiry {
         let optimum = |entry: &ledger::Entry| {
             entry.best.as_ref().map_or(Value::from(0), |best| signed(*sense, best))
         };
-        let rows = optima.ledger.rows.iter().map(|(key, entry)| (key.clone(), optimum(entry)));
+        let rows = optima.ledger.rows.iter().map(|(key, entry)| (key.0.clone(), optimum(entry)));
         let at_optimum =
             |rules: Vec<Term>| rules.into_iter().fold(puzzle.clone(), Puzzle::with_rule);
         let puzzles: Vec<Puzzle> = match &job.by {

@@ -1,14 +1,14 @@
 //! Makes solutions ready to show, and checks each once more against the rules as written.
 
 use super::job::{Job, Marks};
-use super::ledger::Entry;
+use super::ledger::{Entry, Key};
 use super::referee::Referee;
 use crate::compile::{Puzzle, reaches};
 use crate::eval::{Binding, Environment};
 use crate::fault::{Fault, Outcome};
 use crate::interpreter::{Chosen, Solution};
 use crate::tree::{Kind, Node, Term};
-use crate::value::Value;
+use crate::value::{Collated, Value};
 
 pub struct Presenter<'a> {
     puzzle: &'a Puzzle,
@@ -55,14 +55,14 @@ impl<'a> Presenter<'a> {
     /// Gives the solutions that a row has kept, or as many as there is time for.
     pub fn present(
         &mut self,
-        key: &Option<Value>,
+        key: &Key,
         entry: &Entry,
         take: &mut dyn FnMut(Solution),
     ) -> Outcome<()> {
         for values in entry.solutions() {
             self.puzzle.environment.watch.check()?;
             let is_as_filed = |marks: Marks| {
-                marks.key == *key && (entry.best.is_none() || marks.score == entry.best)
+                Collated(marks.key) == *key && (entry.best.is_none() || marks.score == entry.best)
             };
             if !self.referee.judge(values, self.job)?.is_some_and(is_as_filed) {
                 return Err(super::defect().into());

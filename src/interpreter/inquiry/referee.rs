@@ -8,7 +8,7 @@ use crate::compile::{Puzzle, Rule};
 use crate::eval::Evaluator;
 use crate::fault::Outcome;
 use crate::limits::Watch;
-use crate::value::{Flow, GO_ON, Group, Transform, Value};
+use crate::value::{Collate, Flow, GO_ON, Group, Transform, Value};
 
 pub struct Referee<'a> {
     puzzle: &'a Puzzle,
@@ -35,7 +35,8 @@ impl<'a> Referee<'a> {
                 .as_ref()
                 .map(|(given, _)| domain.adopt(given, self.watch()))
                 .transpose()?;
-            if adopted != *value || given.is_some_and(|given| given.as_ref() != Ok(value)) {
+            let is_given = given.is_none_or(|given| given.is_ok_and(|given| given.equals(value)));
+            if !adopted.equals(value) || !is_given {
                 return Ok(None);
             }
             self.evaluator.choose(unknown.global, adopted);
@@ -62,7 +63,9 @@ impl<'a> Referee<'a> {
         for transform in group.iter().filter(|transform| !transform.is_identity()) {
             let image: Values =
                 values.iter().map(|value| transform.image(value)).collect::<Outcome<_>>()?;
-            if *image < *values && self.judge(&image, job)?.as_ref() == Some(marks) {
+            if image[..].collate(values).is_lt()
+                && self.judge(&image, job)?.is_some_and(|it| it.equals(marks))
+            {
                 return Ok(false);
             }
         }

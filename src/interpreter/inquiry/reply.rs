@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::job::Want;
-use super::ledger::{Entry, Values};
+use super::ledger::{Entry, Key, Values};
 use super::presenter::Presenter;
 use super::referee::{self, Referee};
 use super::searcher::{Purpose, Searcher, Stream, Survey};
@@ -12,7 +12,7 @@ use crate::fault::{Fault, Outcome};
 use crate::interpreter::{Finding, Reason, Reply, Row, Solution};
 use crate::limits::{Progress, Stop, Watch};
 use crate::tree::{Sense, Verb};
-use crate::value::Value;
+use crate::value::{Collated, Value};
 
 /// The search for clashing rules may take this, and as long again as the search that found no solution.
 const CLASH_TIME: Duration = Duration::from_secs(2);
@@ -91,7 +91,7 @@ impl Inquiry {
             ..Reply::of(Finding::Some)
         };
         if self.job.by.is_some() {
-            let row = |(key, entry, solutions): (&Option<Value>, _, _)| {
+            let row = |(Collated(key), entry, solutions): (&Key, _, _)| {
                 Some(Row { key: key.clone()?, finding: finding(Some(entry)), solutions })
             };
             reply.finding = Finding::Table(rows.into_iter().filter_map(row).collect());
@@ -121,7 +121,7 @@ impl Inquiry {
         let stream = move |entry: &Entry| {
             let mut solutions = Vec::new();
             let presented = Presenter::new(&puzzle, &self.job, &self.question.showing).present(
-                &None,
+                &Collated(None),
                 entry,
                 &mut |solution| {
                     solutions.push(solution);
@@ -196,7 +196,7 @@ impl Inquiry {
     ) -> Outcome<Option<Reply>> {
         let mut known = Vec::new();
         for solution in shown {
-            known.push(self.identity(solution)?);
+            known.push(Collated(self.identity(solution)?));
         }
         let mut reply = self.listing(shown.len() + 1).reply(searcher, grace)?;
         let mut solutions = std::mem::take(&mut reply.solutions);
@@ -204,7 +204,7 @@ impl Inquiry {
             solutions.extend(rows.drain(..).flat_map(|row| row.solutions));
         }
         for solution in solutions {
-            if !known.contains(&self.identity(&solution)?) {
+            if !known.contains(&Collated(self.identity(&solution)?)) {
                 return Ok(Some(Reply {
                     solutions: vec![solution],
                     nodes: reply.nodes,

@@ -11,6 +11,7 @@ use crate::interpreter::journal::Page;
 use crate::interpreter::journal::records::Finished;
 use crate::limits::Stop;
 use crate::solver::{Crew, Score, Shard};
+use crate::value::Collated;
 
 pub enum Purpose {
     Search,
@@ -207,7 +208,8 @@ impl Searcher<'_> {
     }
 
     pub fn show_kept(&mut self, survey: &mut Survey) -> Outcome<()> {
-        if let Some((stream, entry)) = self.stream.as_mut().zip(survey.ledger.rows.get_mut(&None))
+        if let Some((stream, entry)) =
+            self.stream.as_mut().zip(survey.ledger.rows.get_mut(&Collated(None)))
             && entry.solutions().len() > 0
         {
             let shown = stream(entry);

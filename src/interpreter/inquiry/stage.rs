@@ -11,7 +11,7 @@ use crate::fault::{Mistake, Outcome};
 use crate::limits::Stop;
 use crate::solver::{NO_FLOOR, Score, Tally};
 use crate::tree::{Kind, Relation, Term};
-use crate::value::Value;
+use crate::value::{Collated, Value};
 
 /// Beyond this, classes are told apart by their least images, which must be remembered.
 const MOST_IMAGES: usize = 1000;
@@ -72,7 +72,7 @@ impl<'a> Stage<'a, '_> {
 
     /// For a problem whose solutions all have one key and one score: whether an earlier stage leaves them nothing to add.
     fn is_outdone(&self) -> Outcome<bool> {
-        let key = constant(&self.residual.by);
+        let key = Collated(constant(&self.residual.by));
         for entry in self.earlier().filter_map(|ledger| ledger.rows.get(&key)) {
             if self.is_outdone_by(entry)? {
                 return Ok(true);
@@ -213,7 +213,7 @@ impl<'a> Stage<'a, '_> {
     /// Searches a problem in one go. If the job has an objective, its solutions all have one key.
     fn at_once(&mut self, problem: &Problem) -> Outcome<bool> {
         let Job { want, by, objective, distinct, .. } = self.residual;
-        let (key, objective) = (constant(by), varying(objective));
+        let (key, objective) = (Collated(constant(by)), varying(objective));
         let ledgers = self.earlier().chain([&self.survey.pending]);
         let bests = ledgers.filter_map(|ledger| ledger.rows.get(&key)?.best.as_ref()?.as_i64());
         let floor = bests.max().filter(|_| objective.is_some());
@@ -324,7 +324,7 @@ impl<'a> Stage<'a, '_> {
             if let Some(plan) = self.begin(&rest, &planned, &mut found)? {
                 self.find_any(self.brief(&rest), plan, &mut found)?;
             }
-            let Some(key) = found.rows.keys().next().cloned().flatten() else { break };
+            let Some(key) = found.rows.keys().next().and_then(|key| key.0.clone()) else { break };
             if self.job.want == Want::One {
                 self.survey.pending.append(found);
             }

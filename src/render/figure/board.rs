@@ -59,7 +59,7 @@ pub struct Stroke {
 
 impl Stroke {
     fn of(step: &Move) -> Option<Stroke> {
-        let vector = step.segment().ok()?.vector.map(|part| part as i64);
+        let vector = step.drawing().ok()?.vectors.first()?.map(i64::from);
         Some(Stroke { from: step.from().as_cell()?, to: step.to().as_cell()?, vector })
     }
 

@@ -9,7 +9,7 @@ use super::{Board, Body, Figure, Ground, Network, Square, label, plane};
 use crate::interpreter::{Answer, Solution};
 use crate::limits::Watch;
 use crate::value::network::{self, TreeDomain};
-use crate::value::{Bounds, Cell, Domain, Graph, Map, Part, Set, Value, inward};
+use crate::value::{Bounds, Cell, Collate, Domain, Graph, Map, Part, Set, Value, inward};
 
 /// A larger set is not drawn.
 const MOST_CELLS: usize = 250_000;
@@ -225,7 +225,7 @@ fn shapes(value: &Value) -> Option<Vec<Vec<Cell>>> {
 fn is_plain(value: &Value) -> bool {
     matches!(
         value,
-        Value::Bool(_) | Value::Number(_) | Value::Text(_) | Value::Vertex(_) | Value::Cell(_)
+        Value::Bool(_) | Value::Number(_) | Value::Text(_) | Value::Vertex(_) | Value::Cell(..)
     )
 }
 
@@ -241,7 +241,7 @@ fn on_board(value: &Value, domain: Option<&Domain>) -> Option<Board> {
             )),
         };
     }
-    if let Value::Cell(cell) = value {
+    if let Value::Cell(cell, _) = value {
         return Some(ground()?.with_tokens([*cell]));
     }
     let Some(chosen) = cells(items(value)?) else {
@@ -337,7 +337,7 @@ fn of_edges(value: &Value) -> Option<Body> {
         .iter()
         .map(|item| if let Value::Edge(edge) = item { Some(edge.place()) } else { None });
     let (graphs, chosen): (Vec<&Arc<Graph>>, Vec<u32>) = places.collect::<Option<_>>()?;
-    let graph = graphs.into_iter().all_equal_value().ok()?;
+    let graph = *graphs.first().filter(|first| graphs.iter().all(|other| other.equals(first)))?;
     let board = Board::of_edges(graph, chosen.iter().copied());
     Some(board.map_or_else(|| Body::Network(Network { chosen, ..Network::of(graph) }), Body::Board))
 }

@@ -82,7 +82,7 @@ fn one(solution: &Solution) -> String {
 /// Whether its drawing leaves nothing out. A cell bears one number, and a label may be cut short.
 fn is_drawn_whole(value: &Value) -> bool {
     match value {
-        Value::Route(route) => route.stops().iter().all_unique(),
+        Value::Route(route) => route.stop_ids().iter().all_unique(),
         Value::Number(_) => label(value) == value.to_string(),
         _ => true,
     }

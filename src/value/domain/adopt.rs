@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Domain, Sizes};
 use crate::fault::{Mistake, Outcome};
 use crate::limits::Watch;
-use crate::value::{Map, Set, Value};
+use crate::value::{Collate, Collated, Map, Set, Value};
 
 /// The domain's value, or in words why there is none. A value of the wrong type is a mistake.
 pub type Adopted = Outcome<Result<Value, String>>;
@@ -17,7 +17,7 @@ impl Domain {
             (Domain::Routes(routes), Value::Route(_)) => Ok(routes.contains(value)),
             (Domain::Trees(trees), Value::Graph(_)) => Ok(trees.contains(value)),
             _ => match self.adopt(value, watch)? {
-                Ok(adopted) => adopted.check_like(value, "compare").map(|()| adopted == *value),
+                Ok(adopted) => adopted.check_like(value, "compare").map(|()| adopted.equals(value)),
                 Err(_) => Ok(false),
             },
         }
@@ -65,8 +65,8 @@ impl Domain {
 }
 
 fn adopt_element(set: &Set, value: &Value) -> Adopted {
-    if set.contains(value) {
-        return Ok(Ok(value.clone()));
+    if let Some(own) = set.get(value) {
+        return Ok(Ok(own));
     }
     if let Some(sample) = set.first() {
         value.check_like(&sample, "compare")?;
@@ -89,7 +89,7 @@ fn adopt_items(
 }
 
 fn without_repeats(items: Vec<Value>) -> Result<Vec<Value>, String> {
-    match items.iter().duplicates().next() {
+    match items.iter().duplicates_by(|&item| Collated(item)).next() {
         Some(twice) => Err(format!("{} comes twice", twice.brief())),
         None => Ok(items),
     }

@@ -24,8 +24,6 @@ pub struct Tiling {
     /// Whether any number of each shape may be used, whatever its `copies`.
     pub repeated: bool,
     pub turning: Turning,
-    /// The region's, so that a torus and a square are different domains.
-    wrap: crate::value::Wrap,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -67,13 +65,12 @@ impl Tiling {
             }
             shapes[place].copies += 1;
         }
-        Tiling { wrap: region.wrap(), region, shapes, exact, repeated, turning }
-            .without_shared_tiles(watch)
+        Tiling { region, shapes, exact, repeated, turning }.without_shared_tiles(watch)
     }
 
     /// Round a narrow torus, two different shapes can cover the same cells.
     fn without_shared_tiles(mut self, watch: &Watch) -> Outcome<Tiling> {
-        if self.wrap.is_none() {
+        if self.region.wrap().is_none() {
             return Ok(self);
         }
         let mut kept: Vec<(Shape, Vec<Vec<Cell>>)> = Vec::new();
@@ -110,7 +107,7 @@ impl Tiling {
 
     /// A tile as a value. It keeps the region's wrap, so that it is `connected` round the join.
     pub fn tile(&self, cells: &[Cell]) -> Value {
-        Set::from_iter(cells.iter().copied()).with_wrap(self.wrap).into()
+        Set::from_iter(cells.iter().copied()).with_wrap(self.region.wrap()).into()
     }
 
     /// The place in `shapes` of the shape of a sorted tile that lies in the region.

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Relabel;
 use super::graph::{ArcId, EdgeId, Graph, Join, Link, NodeId, Way, Ways, check_size};
 use crate::fault::Outcome;
-use crate::value::Value;
+use crate::value::{Set, Value, Wrap, collation};
 
 impl Graph {
     pub(super) fn of_joins(nodes: Vec<Value>, mut joins: Vec<Join>, is_digraph: bool) -> Graph {
@@ -43,11 +43,12 @@ impl Graph {
         is_digraph: bool,
     ) -> Outcome<Graph> {
         let ends = pairs.iter().flat_map(|(a, b)| [a, b]).chain(others);
-        let nodes: Vec<Value> = ends.sorted_unstable().dedup().cloned().collect();
+        let nodes = Set::from_iter(ends.cloned());
+        Wrap::NONE.shared(nodes.items()?)?;
         check_size(nodes.len(), pairs.len())?;
-        let id = |node: &Value| nodes.partition_point(|other| other < node) as NodeId;
+        let id = |node: &Value| nodes.position(node).unwrap_or_default() as NodeId;
         let pairs = pairs.iter().map(|(a, b)| (id(a), id(b))).collect();
-        Ok(Graph::of_pairs(nodes, pairs, is_digraph))
+        Ok(Graph::of_pairs(nodes.items()?.to_vec(), pairs, is_digraph))
     }
 
     /// All the nodes, and those edges as plain two-way ones.
@@ -57,17 +58,16 @@ impl Graph {
             [(a, b, copy), (b, a, copy)]
         };
         let joins = edges.into_iter().flat_map(both_ways).collect();
-        let mut graph = Graph::of_joins(self.nodes().to_vec(), joins, false);
-        graph.wrap = self.wrap;
-        graph
+        Graph::of_joins(self.nodes().to_vec(), joins, false)
     }
 
     pub fn image(&self, relabel: Relabel) -> Outcome<Graph> {
-        let moved: Vec<Value> = self.nodes().iter().map(relabel).try_collect()?;
+        let moved: Vec<Value> =
+            self.nodes().iter().map(|node| relabel.relabel(node)).try_collect()?;
         let nodes: Vec<Value> = moved.iter().cloned().sorted_unstable().collect();
         let id: Vec<NodeId> = moved
             .iter()
-            .map(|node| nodes.partition_point(|other| other < node) as NodeId)
+            .map(|node| collation::position(&nodes, node).unwrap_or_default() as NodeId)
             .collect();
         let moved_link = |arc| {
             let Link { from, to, .. } = self.link(arc);
@@ -78,23 +78,18 @@ impl Graph {
         let mut ways = Ways::default();
         if !self.ways.all.is_empty() {
             ways.passed = self.ways.passed.iter().map(|&node| id[node as usize]).collect();
-            ways.first.push(0);
             for (&arc, link) in order.iter().zip(&links) {
-                let ends = (&nodes[link.from as usize], &nodes[link.to as usize]);
-                let vector =
-                    super::lines::shortest_vector(ends.0, ends.1, self.wrap).unwrap_or_default();
-                let over = |way: &Way| &ways.passed[way.over.start as usize..way.over.end as usize];
-                let moved = self
-                    .stored_ways(arc)
-                    .iter()
-                    .map(|way| Way { vector: vector.map(|part| part as i32), ..way.clone() });
-                ways.all.extend(moved.sorted_by_key(|way| (way.over.len(), over(way))));
-                ways.first.push(ways.all.len() as u32);
+                let (from, to) = (&nodes[link.from as usize], &nodes[link.to as usize]);
+                let mut moved = Vec::new();
+                for (place, way) in self.stored_ways(arc).iter().enumerate() {
+                    let vectors = super::turned(self.vectors(arc, place), relabel, from, to);
+                    moved.extend(vectors.into_iter().map(|vector| Way { vector, ..way.clone() }));
+                }
+                ways.add(&mut moved);
             }
         }
         let copies = order.iter().map(|&arc| self.copy(arc)).collect();
         let mut graph = Graph::assemble(nodes, links, copies, ways, self.is_digraph());
-        graph.wrap = self.wrap;
         graph.root = self.root.map(|root| id[root as usize]);
         graph.figure = self.figure.renumbered(&id);
         Ok(graph)

@@ -12,7 +12,7 @@ use crate::fault::Outcome;
 type Faces = Vec<Vec<NodeId>>;
 
 /// What a graph knows of its own shape, beyond its edges.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Figure {
     Plain,
     /// The nodes in order round it.

@@ -8,10 +8,12 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::figures::Figure;
+use super::lines::{Vectors, shortest_vectors};
 use super::piece::Vector;
 use crate::fault::{Mistake, Outcome};
 use crate::limits;
-use crate::value::{Value, Wrap};
+use crate::value::collation::{self, refine_collation};
+use crate::value::{Collate, Collated, Value, Wrap};
 
 /// A place among the nodes, which ascend.
 pub type NodeId = u32;
@@ -28,7 +30,7 @@ pub struct Link {
 }
 
 /// One way to make a move.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(super) struct Way {
     /// The cells passed, in `Ways::passed`. The moves along one line share them.
     pub over: Range<u32>,
@@ -43,6 +45,39 @@ pub(super) struct Ways {
     pub first: Vec<u32>,
     pub all: Vec<Way>,
     pub passed: Vec<NodeId>,
+    /// Further vectors for the way at that place in `all`, in ascending order: round a board that
+    /// wraps, two leaps of one length may end on one cell.
+    pub rivals: Vec<(u32, Vector)>,
+}
+
+impl Way {
+    /// The less, the more a way is preferred. No symmetry changes it.
+    pub fn rank(&self) -> (usize, i128) {
+        (self.over.len(), self.vector.iter().map(|&part| i128::from(part).pow(2)).sum())
+    }
+}
+
+impl Ways {
+    /// Adds the ways of the next arc, whose cells are in `passed`. Those that are never taken are dropped.
+    pub fn add(&mut self, ways: &mut [Way]) {
+        let passed = &self.passed;
+        let over = |way: &Way| &passed[way.over.start as usize..way.over.end as usize];
+        ways.sort_unstable_by_key(|way| (way.rank(), over(way), way.vector, way.stride));
+        let first = self.all.len();
+        for way in ways {
+            let covers = |kept: &Way| kept.over.is_empty() || over(kept) == over(way);
+            match (first..self.all.len()).find(|&kept| covers(&self.all[kept])) {
+                None => self.all.push(way.clone()),
+                Some(kept) => {
+                    let (own, rival) = (&self.all[kept], (kept as u32, way.vector));
+                    let is_new = own.vector != way.vector && self.rivals.last() != Some(&rival);
+                    self.rivals.extend((is_new && own.rank() == way.rank()).then_some(rival));
+                }
+            }
+        }
+        self.first.extend(self.first.is_empty().then_some(0));
+        self.first.push(self.all.len() as u32);
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -59,7 +94,6 @@ pub struct Graph {
     can_be_blocked: bool,
     fingerprint: u64,
     pub(super) ways: Ways,
-    pub(super) wrap: Wrap,
     pub(super) root: Option<NodeId>,
     pub(super) figure: Figure,
 }
@@ -90,7 +124,6 @@ impl Graph {
             can_be_blocked: false,
             fingerprint: 0,
             ways,
-            wrap: Wrap::default(),
             root: None,
             figure: Figure::Plain,
         };
@@ -140,7 +173,7 @@ impl Graph {
     }
 
     pub fn find(&self, node: &Value) -> Option<NodeId> {
-        self.nodes.binary_search(node).ok().map(|place| place as NodeId)
+        collation::position(&self.nodes, node).map(|place| place as NodeId)
     }
 
     pub fn links(&self) -> &[Link] {
@@ -225,11 +258,42 @@ impl Graph {
             .map(move |way| stored.get(way).map_or(&[][..], |way| self.passed(way)))
     }
 
-    /// The edges that a trail uses up with this move: its own, and each step of a rider.
+    /// The later ways of an arc that are preferred just as much as this one.
+    pub(super) fn tied_ways(&self, arc: ArcId, way: usize) -> Range<usize> {
+        let ways = self.stored_ways(arc).get(way..).unwrap_or_default();
+        let tied = ways.iter().skip(1).take_while(|other| other.rank() == ways[0].rank());
+        way + 1..way + 1 + tied.count()
+    }
+
+    /// The vectors by which a way is drawn. There are none unless it joins cells.
+    pub(super) fn vectors(&self, arc: ArcId, way: usize) -> Vectors {
+        let Some(own) = self.stored_ways(arc).get(way) else {
+            let Link { from, to, .. } = self.link(arc);
+            return shortest_vectors(self.node(from), self.node(to));
+        };
+        let place = self.ways.first[arc as usize] + way as u32;
+        let rivals = &self.ways.rivals[self.ways.rivals.partition_point(|rival| rival.0 < place)..];
+        let rivals = rivals.iter().take_while(|rival| rival.0 == place).map(|rival| rival.1);
+        [own.vector].into_iter().chain(rivals).collect()
+    }
+
+    /// Whether the drawing of some move depends on which of its equally short ways are clear.
+    pub fn has_tied_rides(&self) -> bool {
+        let differs = |arc| {
+            let ways = self.stored_ways(arc).iter().tuple_windows();
+            ways.into_iter()
+                .any(|(a, b): (&Way, &Way)| a.rank() == b.rank() && a.vector != b.vector)
+        };
+        !self.wrap().is_none() && self.arcs().any(differs)
+    }
+
+    /// The edges that a trail uses up with this move: its own, and each step of a rider, by every
+    /// shortest way round.
     pub fn stretches(&self, arc: ArcId) -> Vec<EdgeId> {
         let Link { from, to, edge } = self.link(arc);
         let mut edges = vec![edge];
-        if let Some(way) = self.stored_ways(arc).first().filter(|way| way.stride > 0) {
+        let shortest = self.stored_ways(arc).iter().take(self.tied_ways(arc, 0).end);
+        for way in shortest.filter(|way| way.stride > 0) {
             let stride = way.stride as usize;
             let landings = self.passed(way).iter().copied().skip(stride - 1).step_by(stride);
             let steps = [from].into_iter().chain(landings).chain([to]).tuple_windows();
@@ -265,13 +329,16 @@ impl Graph {
         self.root
     }
 
-    /// Whether an equal graph also has what equality ignores: the wrap, the moves' lines and the faces.
-    pub fn is_drawn_like(&self, other: &Graph) -> bool {
-        (self.wrap, &self.ways.all, &self.figure) == (other.wrap, &other.ways.all, &other.figure)
+    pub fn wrap(&self) -> Wrap {
+        self.nodes.first().map_or(Wrap::NONE, Value::wrap)
     }
 
-    pub fn wrap(&self) -> Wrap {
-        self.wrap
+    /// Orders equal graphs by what the language's equality ignores.
+    fn compare_drawings(&self, other: &Graph) -> Ordering {
+        let line = |way: &Way| (way.vector, way.stride);
+        (&self.nodes, &self.ways.rivals, &self.figure)
+            .cmp(&(&other.nodes, &other.ways.rivals, &other.figure))
+            .then_with(|| self.ways.all.iter().map(line).cmp(other.ways.all.iter().map(line)))
     }
 }
 
@@ -288,29 +355,29 @@ pub fn check_size(nodes: usize, edges: usize) -> Outcome<()> {
 
 impl PartialEq for Graph {
     fn eq(&self, other: &Graph) -> bool {
-        self.fingerprint == other.fingerprint && self.cmp(other).is_eq()
+        std::ptr::eq(self, other)
+            || self.fingerprint == other.fingerprint
+                && self.equals(other)
+                && self.compare_drawings(other).is_eq()
     }
 }
 
 impl Eq for Graph {}
 
-impl PartialOrd for Graph {
-    fn partial_cmp(&self, other: &Graph) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
+refine_collation!(Graph, Graph::compare_drawings);
 
-impl Ord for Graph {
-    fn cmp(&self, other: &Graph) -> Ordering {
+impl Collate for Graph {
+    fn collate(&self, other: &Graph) -> Ordering {
         if std::ptr::eq(self, other) {
             return Ordering::Equal;
         }
         let by_ways = || {
             self.arcs().map(|arc| self.ways(arc).cmp(other.ways(arc))).find(|order| order.is_ne())
         };
-        (&self.nodes, &self.links, &self.copies, self.root, self.is_digraph)
-            .cmp(&(&other.nodes, &other.links, &other.copies, other.root, other.is_digraph))
-            .then_with(|| by_ways().unwrap_or(Ordering::Equal))
+        let [own, others] = [self, other].map(|graph| {
+            (Collated(&graph.nodes), &graph.links, &graph.copies, graph.root, graph.is_digraph)
+        });
+        own.cmp(&others).then_with(|| by_ways().unwrap_or(Ordering::Equal))
     }
 }
 

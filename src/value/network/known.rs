@@ -98,7 +98,7 @@ fn readings(word: &str) -> impl Iterator<Item = Value> {
     let readings = [
         Some(Value::from(word.trim())),
         Some(Value::from(&*typed::tidy(word))),
-        Cell::named(&plain.to_ascii_lowercase()).map(Value::Cell),
+        Cell::named(&plain.to_ascii_lowercase()).map(Value::from),
         plain.parse().ok().map(Value::Vertex),
         plain.parse::<i64>().ok().map(Value::from),
     ];

@@ -2,17 +2,31 @@
 
 use itertools::{Itertools, iproduct};
 use num_integer::Integer;
+use smallvec::{SmallVec, smallvec};
 
+use super::piece::Vector;
+use crate::fault::{Mistake, Outcome};
 use crate::value::{Cell, Value, Wrap};
 
 /// Wide enough for products of three coordinates.
 pub type Point = [i128; 3];
 
-#[derive(Clone, Copy, Debug)]
-pub struct Segment {
+/// Nearly always one.
+pub type Vectors = SmallVec<[Vector; 1]>;
+
+/// The line of a move. Where a board wraps it may have several, all of one length.
+#[derive(Clone, Debug)]
+pub struct Drawing {
     pub start: Point,
-    pub vector: Point,
+    pub vectors: Vectors,
     pub wrap: Wrap,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Segment {
+    start: Point,
+    vector: Point,
+    wrap: Wrap,
 }
 
 /// How two lines meet. Ends are `false` for a start and `true` for a finish.
@@ -24,23 +38,26 @@ pub enum Meeting {
 
 pub fn point(node: &Value) -> Option<Point> {
     match node {
-        Value::Cell(cell) => Some([cell.x, cell.y, cell.z.unwrap_or(0)].map(i128::from)),
+        Value::Cell(cell, _) => Some([cell.x, cell.y, cell.z.unwrap_or(0)].map(i128::from)),
         _ => None,
     }
 }
 
-pub fn shortest_vector(from: &Value, to: &Value, wrap: Wrap) -> Option<Point> {
-    let mut vector = minus(point(to)?, point(from)?);
-    for (part, period) in vector.iter_mut().zip(periods(wrap)) {
-        if let Some(period) = period {
-            *part = (*part + period / 2).rem_euclid(period) - period / 2;
-        }
+/// None unless both are cells. Half a period is as short one way round as the other.
+pub fn shortest_vectors(from: &Value, to: &Value) -> Vectors {
+    let Some((start, end)) = from.as_cell().zip(to.as_cell()) else { return Vectors::new() };
+    let mut vectors: Vectors = smallvec![start.way_to(end).map(|part| part as i32)];
+    for (axis, period) in [from.wrap().files(), from.wrap().ranks()].into_iter().enumerate() {
+        let Some(period) = period else { continue };
+        let part = vectors[0][axis].rem_euclid(period);
+        let parts = [part - period, part].into_iter().min_set_by_key(|part| part.abs());
+        let with = |(mut vector, part): (Vector, i32)| {
+            vector[axis] = part;
+            vector
+        };
+        vectors = iproduct!(vectors, parts).map(with).collect();
     }
-    Some(vector)
-}
-
-fn periods(wrap: Wrap) -> [Option<i128>; 2] {
-    [wrap.files, wrap.ranks].map(|period| period.map(i128::from))
+    vectors
 }
 
 fn minus(a: Point, b: Point) -> Point {
@@ -55,18 +72,58 @@ fn cross(a: Point, b: Point) -> Point {
     [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }
 
-impl Segment {
+/// What every drawing of a move says. It is a mistake to read `what` if they differ.
+pub fn agreed<T: PartialEq>(mut readings: impl Iterator<Item = T>, what: &str) -> Outcome<T> {
+    readings.all_equal_value().map_err(|_| {
+        let message = format!(
+            "a move that is as short one way round this board as the other has no single {what}"
+        );
+        let hint = "`distance2(m)`, `m.from` and `m.to` are the same both ways; \
+                    or take a board whose sides are more than twice the piece's reach";
+        Mistake::new(message).hint(hint).into()
+    })
+}
+
+impl Drawing {
+    fn segments(&self) -> impl Iterator<Item = Segment> + Clone {
+        let (start, wrap) = (self.start, self.wrap);
+        self.vectors.iter().map(move |way| Segment { start, vector: way.map(i128::from), wrap })
+    }
+
     pub fn distance2(&self) -> i128 {
-        dot(self.vector, self.vector)
+        self.segments().next().map_or(0, |line| dot(line.vector, line.vector))
     }
 
     /// The least and the greatest coordinate on that axis.
     pub fn extent(&self, axis: usize) -> (i128, i128) {
+        let extents = self.segments().map(|line| line.extent(axis));
+        extents.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
+    }
+
+    pub fn angle(&self, next: &Drawing) -> Outcome<&'static str> {
+        agreed(iproduct!(self.segments(), next.segments()).map(|(a, b)| a.angle(&b)), "angle")
+    }
+
+    pub fn meetings(&self, other: &Drawing) -> impl Iterator<Item = Meeting> {
+        iproduct!(self.segments(), other.segments()).flat_map(|(a, b)| a.meetings(b))
+    }
+
+    pub fn crosses(&self, other: &Drawing) -> bool {
+        self.meetings(other).contains(&Meeting::Elsewhere)
+    }
+
+    pub fn is_inside(&self, in_space: bool, is_on_board: impl Fn(Cell) -> bool) -> bool {
+        self.segments().all(|line| line.is_inside(in_space, &is_on_board))
+    }
+}
+
+impl Segment {
+    fn extent(&self, axis: usize) -> (i128, i128) {
         (self.start[axis] + self.vector[axis].min(0), self.start[axis] + self.vector[axis].max(0))
     }
 
     /// The angle drawn where `next` sets out from this one's finish.
-    pub fn angle(&self, next: &Segment) -> &'static str {
+    fn angle(&self, next: &Segment) -> &'static str {
         let in_line = cross(self.vector, next.vector) == [0; 3];
         match dot(self.vector, next.vector) {
             0 => "right",
@@ -78,10 +135,10 @@ impl Segment {
     }
 
     /// Where a board wraps, the other line is met in each copy of the board that this one enters.
-    pub fn meetings(&self, other: &Segment) -> impl Iterator<Item = Meeting> {
+    fn meetings(self, other: Segment) -> impl Iterator<Item = Meeting> {
         let shifts = |axis: usize| {
             let ((low, high), (other_low, other_high)) = (self.extent(axis), other.extent(axis));
-            let (period, copies) = match periods(self.wrap)[axis] {
+            let (period, copies) = match self.wrap.periods()[axis].map(i128::from) {
                 Some(period) => (
                     period,
                     Integer::div_ceil(&(low - other_high), &period)
@@ -91,18 +148,14 @@ impl Segment {
             };
             copies.map(move |copy| copy * period)
         };
-        iproduct!(shifts(0), shifts(1)).filter_map(|(dx, dy)| {
+        iproduct!(shifts(0), shifts(1)).filter_map(move |(dx, dy)| {
             let [x, y, z] = other.start;
             meeting(minus([x + dx, y + dy, z], self.start), self.vector, other.vector)
         })
     }
 
-    pub fn crosses(&self, other: &Segment) -> bool {
-        self.meetings(other).contains(&Meeting::Elsewhere)
-    }
-
     /// Whether each square that the line runs through is on the board. Touching a corner is not running through.
-    pub fn is_inside(&self, in_space: bool, is_on_board: impl Fn(Cell) -> bool) -> bool {
+    fn is_inside(&self, in_space: bool, is_on_board: impl Fn(Cell) -> bool) -> bool {
         let mut crossed = [0; 3];
         loop {
             let [x, y, z] = [0, 1, 2]

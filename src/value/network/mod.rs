@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 pub use automorphisms::{automorphisms, rotations};
 pub use graph::{ArcId, Graph, Link, NodeId};
-pub use lines::Segment;
+pub use lines::{Drawing, agreed};
 pub use measures::{Parts, connected};
 pub use moves::{Edge, Move};
 pub use on_board::on;
@@ -33,12 +33,22 @@ pub use route::{Closure, Route, RouteKind};
 pub use route_domain::RouteDomain;
 pub use trees::TreeDomain;
 
-use super::{Holdings, Set, Value};
+use self::lines::{Vectors, shortest_vectors};
+use super::{Holdings, Set, Transform, Value};
 use crate::fault::{Mistake, Outcome};
 use crate::tree::Field;
 
-/// A transform, as it acts on one node.
-pub type Relabel<'a> = &'a dyn Fn(&Value) -> Outcome<Value>;
+/// What moves the nodes. Whether it reverses is left to `image`.
+pub type Relabel<'a> = &'a Transform;
+
+/// The vectors of a move's image, which runs between those nodes.
+fn turned(vectors: Vectors, relabel: Relabel, from: &Value, to: &Value) -> Vectors {
+    if relabel.listed().iter().any(|(value, _)| value.as_cell().is_some()) {
+        return shortest_vectors(from, to);
+    }
+    let turn = |vector: piece::Vector| relabel.isometry().vector(vector.map(i64::from));
+    vectors.into_iter().map(|vector| turn(vector).map(|part| part as i32)).collect()
+}
 
 /// A node as it is written in a route: a string without its quotes, and a vertex as its number.
 pub struct Named<'a>(pub &'a Value);
@@ -87,13 +97,17 @@ pub fn field(value: &Value, field: Field) -> Outcome<Option<Value>> {
     Ok(Some(match (value, field) {
         (Value::Move(step), Field::From) => step.from().clone(),
         (Value::Move(step), Field::To) => step.to().clone(),
-        (Value::Move(step), Field::Dx) => Value::from(step.segment()?.vector[0] as i64),
-        (Value::Move(step), Field::Dy) => Value::from(step.segment()?.vector[1] as i64),
+        (Value::Move(step), Field::Dx) => along(step, 0, "`dx`")?,
+        (Value::Move(step), Field::Dy) => along(step, 1, "`dy`")?,
         (Value::Move(step), Field::Edge) => Value::Edge(step.edge()),
-        (Value::Move(step), Field::Over) => Value::list(step.over()),
+        (Value::Move(step), Field::Over) => Value::list(step.over()?),
         (Value::Edge(_), Field::Ends) => Value::set(nodes_of(value)),
         _ => return Ok(None),
     }))
+}
+
+fn along(step: &Move, axis: usize, name: &str) -> Outcome<Value> {
+    agreed(step.drawing()?.vectors.iter().map(|vector| vector[axis]), name).map(Value::from)
 }
 
 /// The value as a graph, which `what` needs.
@@ -135,7 +149,7 @@ impl Graph {
     }
 
     fn whereabouts(&self) -> &'static str {
-        if let Some(Value::Cell(_)) = self.nodes().first() {
+        if let Some(Value::Cell(..)) = self.nodes().first() {
             "on the board"
         } else {
             "a node of the graph"

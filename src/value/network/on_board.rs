@@ -30,9 +30,8 @@ pub fn on(piece: &Value, board: &Value, watch: &Watch) -> Outcome<Value> {
         return Err(Mistake::new(message).hint("for example, `knight on chessboard`").into());
     };
     RECENT.with_borrow_mut(|recent| {
-        let is_same = |(other, known, _): &(Arc<Piece>, Value, Value)| {
-            other == piece && known.is_interchangeable(board)
-        };
+        let is_same =
+            |(other, known, _): &(Arc<Piece>, Value, Value)| other == piece && known == board;
         let graph = match recent.iter().position(is_same) {
             Some(place) => recent.remove(place).2,
             None => Value::Graph(Arc::new(Graph::of_piece(piece, cells, watch)?)),
@@ -93,7 +92,7 @@ struct Tracer<'a> {
     cells: &'a [Cell],
     places: Places,
     wrap: Wrap,
-    passed: Vec<NodeId>,
+    ways: Ways,
     /// The destinations and ways from the cell at hand.
     found: Vec<(NodeId, Way)>,
 }
@@ -106,13 +105,13 @@ impl Tracer<'_> {
     }
 
     fn follow(&mut self, origin: NodeId, line: &Line) {
-        let start = self.passed.len() as u32;
+        let start = self.ways.passed.len() as u32;
         let (mut at, mut vector, mut end) = (origin, [0i32; 3], start);
         let stride = if line.passes_legs { line.legs.len() as u32 } else { 1 };
         'steps: for step in 0..line.range {
             for (place, &leg) in line.legs.iter().enumerate() {
                 if if place == 0 { step > 0 && line.passes_steps } else { line.passes_legs } {
-                    self.passed.push(at);
+                    self.ways.passed.push(at);
                 }
                 let Some(next) = self.after(at, leg) else { break 'steps };
                 (at, vector) = (next, [0, 1, 2].map(|axis| vector[axis].saturating_add(leg[axis])));
@@ -120,23 +119,11 @@ impl Tracer<'_> {
             if at == origin {
                 break;
             }
-            end = self.passed.len() as u32;
+            end = self.ways.passed.len() as u32;
             let stride = if step > 0 && line.passes_steps { stride } else { 0 };
             self.found.push((at, Way { over: start..end, stride, vector }));
         }
-        self.passed.truncate(end as usize);
-    }
-
-    /// Puts the preferred way of each move first, and drops the ways that are never taken.
-    fn sort_found(&mut self) {
-        let over = |way: &Way| &self.passed[way.over.start as usize..way.over.end as usize];
-        let length =
-            |way: &Way| way.vector.iter().map(|&part| i128::from(part).pow(2)).sum::<i128>();
-        let rank = |way: &Way| (way.over.len(), over(way), length(way), way.vector, way.stride);
-        self.found.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| rank(&a.1).cmp(&rank(&b.1))));
-        self.found.dedup_by(|later, kept| {
-            later.0 == kept.0 && (kept.1.over.is_empty() || over(&later.1) == over(&kept.1))
-        });
+        self.ways.passed.truncate(end as usize);
     }
 }
 
@@ -154,29 +141,25 @@ impl Graph {
             cells: &cells,
             places: Places::new(&cells),
             wrap,
-            passed: Vec::new(),
+            ways: Ways::default(),
             found: Vec::new(),
         };
-        let (mut links, mut ways) = (Vec::new(), Ways::default());
+        let (mut links, mut ways) = (Vec::new(), Vec::new());
         for from in 0..cells.len() as NodeId {
             watch.check()?;
             check_size(0, links.len() / 2)?;
             lines.iter().for_each(|line| tracer.follow(from, line));
-            tracer.sort_found();
-            let mut last = VOID;
-            for (to, way) in tracer.found.drain(..) {
-                if std::mem::replace(&mut last, to) != to {
-                    links.push(Link { from, to, edge: 0 });
-                    ways.first.extend(keeps_ways.then_some(ways.all.len() as u32));
+            tracer.found.sort_unstable_by_key(|(to, _)| *to);
+            for found in tracer.found.chunk_by(|a, b| a.0 == b.0) {
+                links.push(Link { from, to: found[0].0, edge: 0 });
+                if keeps_ways {
+                    ways.clear();
+                    ways.extend(found.iter().map(|(_, way)| way.clone()));
+                    tracer.ways.add(&mut ways);
                 }
-                ways.all.extend(keeps_ways.then_some(way));
             }
+            tracer.found.clear();
         }
-        ways.first.extend(keeps_ways.then_some(ways.all.len() as u32));
-        ways.passed = tracer.passed;
-        let nodes = cells.into_iter().map(Value::Cell).collect();
-        let mut graph = Graph::assemble(nodes, links, Vec::new(), ways, false);
-        graph.wrap = wrap;
-        Ok(graph)
+        Ok(Graph::assemble(board.items()?.to_vec(), links, Vec::new(), tracer.ways, false))
     }
 }

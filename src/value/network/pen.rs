@@ -81,9 +81,13 @@ impl<'a> Pen<'a> {
         }
     }
 
-    /// The arcs that can be taken from here, each with its way.
-    pub fn options(&self) -> impl Iterator<Item = (ArcId, usize)> {
-        self.graph.arcs_from(self.at()).filter_map(|arc| Some((arc, self.way(arc).ok()?)))
+    /// The arcs that can be taken from here.
+    pub fn options(&self) -> impl Iterator<Item = ArcId> {
+        self.graph.arcs_from(self.at()).filter(|&arc| self.way(arc).is_ok())
+    }
+
+    pub fn is_blocked_at(&self, node: NodeId) -> bool {
+        self.kind <= RouteKind::Tour && self.visited[node as usize]
     }
 
     pub fn draw(&mut self, arc: ArcId) {

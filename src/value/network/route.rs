@@ -1,5 +1,6 @@
 //! Routes, and what can be asked of one.
 
+use std::cell::LazyCell;
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::fmt;
@@ -9,13 +10,14 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::graph::{ArcId, Graph, NodeId};
-use super::lines::{Meeting, Segment};
+use super::lines::{Drawing, Meeting, Vectors};
 use super::moves::{Dash, Move, arcs_like};
 use super::pen::Pen;
 use super::{Named, Relabel};
 use crate::fault::{Mistake, Outcome};
 use crate::limits::Watch;
-use crate::value::{Value, Wrap};
+use crate::value::collation::refine_collation;
+use crate::value::{Collate, Collated, Value};
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
@@ -40,8 +42,8 @@ pub enum Closure {
     Startless,
 }
 
-/// Two routes are equal when their closure, stops and parallel edges are, whatever their graph or kind.
-#[derive(Clone)]
+/// Routes collate by their closure, stops and parallel edges, whatever their graph or kind.
+#[derive(Clone, PartialEq, Eq)]
 pub struct Route {
     graph: Arc<Graph>,
     kind: RouteKind,
@@ -155,15 +157,19 @@ impl Route {
         pen
     }
 
+    fn step(&self, pen: &Pen, arc: ArcId) -> Move {
+        Move::among(self.graph.clone(), arc, |node| pen.is_blocked_at(node))
+    }
+
     pub fn moves(&self) -> Vec<Move> {
         if !self.graph.has_choice_of_ways() {
             return self.arcs.iter().map(|&arc| Move::new(self.graph.clone(), arc)).collect();
         }
         let mut pen = self.pen(0);
         let draw = |&arc: &ArcId| {
-            let way = pen.way(arc).unwrap_or(0);
+            let step = self.step(&pen, arc);
             pen.draw(arc);
-            Move::by_way(self.graph.clone(), arc, way)
+            step
         };
         self.arcs.iter().map(draw).collect()
     }
@@ -175,34 +181,30 @@ impl Route {
         (0..count).map(|at| (moves[at].clone(), moves[(at + 1) % moves.len()].clone())).collect()
     }
 
-    pub fn track(&self) -> Vec<Value> {
+    pub fn track(&self) -> Outcome<Vec<Value>> {
         let mut track = vec![self.graph.node(self.start).clone()];
         for step in self.moves() {
-            track.extend(step.over());
+            track.extend(step.over()?);
             track.push(step.to().clone());
         }
         track.truncate(track.len() - usize::from(self.is_closed()));
-        track
+        Ok(track)
     }
 
     /// The moves that its kind allows once so many are made.
     pub fn options(&self, moves: usize) -> Vec<Move> {
-        self.pen(moves)
-            .options()
-            .map(|(arc, way)| Move::by_way(self.graph.clone(), arc, way))
-            .collect()
+        let pen = self.pen(moves);
+        pen.options().map(|arc| self.step(&pen, arc)).collect()
     }
 
     /// Whether no move has an option whose length compares with its own as `better`.
     pub fn is_extreme(&self, better: Ordering) -> Outcome<bool> {
-        let length = |arc, way| {
-            Move::by_way(self.graph.clone(), arc, way).segment().map(|line| line.distance2())
-        };
+        let length = |pen: &Pen, arc| self.step(pen, arc).drawing().map(|line| line.distance2());
         let mut pen = self.pen(0);
         for &arc in &self.arcs {
-            let own = length(arc, pen.way(arc).unwrap_or(0))?;
-            for (option, way) in pen.options() {
-                if length(option, way)?.cmp(&own) == better {
+            let own = length(&pen, arc)?;
+            for option in pen.options() {
+                if length(&pen, option)?.cmp(&own) == better {
                     return Ok(false);
                 }
             }
@@ -212,11 +214,11 @@ impl Route {
     }
 
     pub fn is_uncrossed(&self, watch: &Watch) -> Outcome<bool> {
-        let lines: Vec<Segment> = self.moves().iter().map(Move::segment).try_collect()?;
+        let lines: Vec<Drawing> = self.moves().iter().map(Move::drawing).try_collect()?;
         let follows =
             |a: usize, b: usize| b == a + 1 || self.is_closed() && b == 0 && a + 1 == lines.len();
         let order: Vec<usize> = (0..lines.len()).sorted_by_key(|&at| lines[at].extent(0)).collect();
-        let wraps = self.graph.wrap() != Wrap::default();
+        let wraps = !self.graph.wrap().is_none();
         for (place, &a) in order.iter().enumerate() {
             watch.check()?;
             let is_near = |&&b: &&usize| wraps || lines[b].extent(0).0 <= lines[a].extent(0).1;
@@ -235,14 +237,19 @@ impl Route {
     }
 
     /// The route of this kind through those nodes, each reached by that one of its parallel edges.
-    fn through(&self, nodes: &[Value], copies: impl Iterator<Item = u32>) -> Route {
+    fn through(
+        &self,
+        nodes: &[Value],
+        copies: impl Iterator<Item = u32>,
+        vectors: &dyn Fn(usize) -> Vectors,
+    ) -> Route {
         let joins = nodes
             .iter()
             .tuple_windows()
             .zip(copies)
             .map(|((from, to), copy)| (from, to, copy))
             .collect_vec();
-        let (graph, arcs) = arcs_like(&self.graph, &joins, &nodes[0]);
+        let (graph, arcs) = arcs_like(&self.graph, &joins, &nodes[0], vectors);
         let start = graph.find(&nodes[0]).unwrap_or_default();
         Route::new(graph, self.kind, self.closure, start, arcs)
     }
@@ -257,8 +264,11 @@ impl Route {
     }
 
     pub fn image(&self, relabel: Relabel) -> Outcome<Route> {
-        let nodes: Vec<Value> = self.nodes().map(relabel).try_collect()?;
-        Ok(self.through(&nodes, self.copies()))
+        let nodes: Vec<Value> = self.nodes().map(|node| relabel.relabel(node)).try_collect()?;
+        let moves = LazyCell::new(|| self.moves());
+        let vectors =
+            |at: usize| super::turned(moves[at].vectors(), relabel, &nodes[at], &nodes[at + 1]);
+        Ok(self.through(&nodes, self.copies(), &vectors))
     }
 
     pub fn reversed(&self) -> Route {
@@ -270,18 +280,27 @@ impl Route {
                 self.after(self.length()),
                 arcs,
             ),
-            None => self.through(&self.nodes().rev().cloned().collect_vec(), self.copies().rev()),
+            None => {
+                let moves = LazyCell::new(|| self.moves());
+                let back = |at: usize| {
+                    let vectors = moves[self.length() - 1 - at].vectors();
+                    vectors.into_iter().map(|vector| vector.map(|part| -part)).collect()
+                };
+                self.through(&self.nodes().rev().cloned().collect_vec(), self.copies().rev(), &back)
+            }
         }
     }
 
     /// Whether its drawing is unchanged: its stops and the edges between them, whichever way they run.
     pub fn is_symmetric(&self, relabel: Relabel) -> Outcome<bool> {
-        let moved: Vec<Value> = self.nodes().map(relabel).try_collect()?;
-        let drawing = |nodes: Vec<&Value>| -> BTreeSet<(Value, Value, u32)> {
+        let moved: Vec<Value> = self.nodes().map(|node| relabel.relabel(node)).try_collect()?;
+        let drawing = |nodes: Vec<&Value>| -> BTreeSet<_> {
             let lines = nodes.into_iter().tuple_windows().zip(self.copies());
-            lines.map(|((a, b), copy)| (a.min(b).clone(), a.max(b).clone(), copy)).collect()
+            lines
+                .map(|((a, b), copy)| (Collated((a.min(b).clone(), a.max(b).clone())), copy))
+                .collect()
         };
-        Ok(self.nodes().contains(&moved[0])
+        Ok(self.nodes().any(|node| node.equals(&moved[0]))
             && drawing(self.nodes().collect()) == drawing(moved.iter().collect()))
     }
 
@@ -293,35 +312,26 @@ impl Route {
     /// Equality as `==` has it: a closed route with no start equals the same round from any start.
     pub fn same_as(&self, other: &Route) -> bool {
         match (self.closure, other.closure) {
-            (Closure::Started, Closure::Startless) => self.startless() == *other,
-            (Closure::Startless, Closure::Started) => *self == other.startless(),
-            _ => self == other,
+            (Closure::Started, Closure::Startless) => self.startless().equals(other),
+            (Closure::Startless, Closure::Started) => self.equals(&other.startless()),
+            _ => self.equals(other),
         }
     }
 }
 
-impl PartialEq for Route {
-    fn eq(&self, other: &Route) -> bool {
-        self.arcs.len() == other.arcs.len() && self.cmp(other).is_eq()
-    }
-}
+refine_collation!(Route, |a, b| (a.kind, &a.graph).cmp(&(b.kind, &b.graph)));
 
-impl Eq for Route {}
-
-impl PartialOrd for Route {
-    fn partial_cmp(&self, other: &Route) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl Ord for Route {
-    fn cmp(&self, other: &Route) -> Ordering {
+impl Collate for Route {
+    fn collate(&self, other: &Route) -> Ordering {
         self.closure.cmp(&other.closure).then_with(|| {
             if Arc::ptr_eq(&self.graph, &other.graph) {
                 return (self.start, &self.arcs).cmp(&(other.start, &other.arcs));
             }
             let copies = |route| [0].into_iter().chain(Route::copies(route));
-            self.nodes().zip(copies(self)).cmp(other.nodes().zip(copies(other)))
+            self.nodes()
+                .map(Collated)
+                .zip(copies(self))
+                .cmp(other.nodes().map(Collated).zip(copies(other)))
         })
     }
 }

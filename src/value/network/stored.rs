@@ -6,6 +6,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::graph::Join;
+use super::lines::shortest_vectors;
 use super::moves::arcs_like;
 use super::{Closure, Edge, Graph, NodeId, Route, RouteKind};
 use crate::value::stored::Stored;
@@ -52,7 +53,9 @@ impl StoredEdge {
     pub fn edge(&self) -> Option<Edge> {
         let (from, to) = Stored::values(&self.ends)?.into_iter().collect_tuple()?;
         let (graph, arcs) =
-            arcs_like(&empty_graph(self.directed), &[(&from, &to, self.copy)], &from);
+            arcs_like(&empty_graph(self.directed), &[(&from, &to, self.copy)], &from, &|_| {
+                shortest_vectors(&from, &to)
+            });
         let id = graph.link(*arcs.first()?).edge;
         Some(Edge::new(graph, id))
     }
@@ -76,7 +79,9 @@ impl StoredRoute {
             .tuple_windows()
             .zip(&self.copies)
             .map(|((from, to), &copy)| (from, to, copy));
-        let (graph, arcs) = arcs_like(&empty_graph(false), &joins.collect_vec(), &stops[0]);
+        let vectors = |place: usize| shortest_vectors(&stops[place], &stops[place + 1]);
+        let (graph, arcs) =
+            arcs_like(&empty_graph(false), &joins.collect_vec(), &stops[0], &vectors);
         let start = graph.find(&stops[0])?;
         Some(Route::new(graph, self.kind, self.closure, start, arcs))
     }

@@ -12,7 +12,7 @@ use super::measures::Parts;
 use super::{Named, graph_of};
 use crate::fault::{Mistake, Outcome};
 use crate::limits::Watch;
-use crate::value::{Holdings, Value, Visit};
+use crate::value::{Collate, Holdings, Value, Visit};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum TreeDomain {
@@ -49,7 +49,7 @@ impl TreeDomain {
     }
 
     pub fn contains(&self, value: &Value) -> bool {
-        matches!(self.adopt(value), Ok(Ok(tree)) if tree == *value)
+        matches!(self.adopt(value), Ok(Ok(tree)) if tree.equals(value))
     }
 
     pub fn each(&self, watch: &Watch, visit: &mut Visit) -> Outcome<ControlFlow<()>> {

@@ -1,5 +1,6 @@
 //! The geometric symmetries of a set of cells.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::group::closure;
@@ -7,7 +8,7 @@ use super::holdings::descend;
 use super::{Group, Holdings, Isometry, Transform};
 use crate::fault::{Mistake, Outcome};
 use crate::limits::{ELEMENTS, Watch};
-use crate::value::{Bounds, Cell, Point, Polygon, Set, Value};
+use crate::value::{Bounds, Cell, Point, Polygon, Set, Value, Wrap};
 
 impl Group {
     /// Every motion that carries the board onto itself, with shifts where it wraps.
@@ -57,18 +58,33 @@ fn too_large() -> Mistake {
         .hint("use a smaller board, or single transforms such as `half_turn`")
 }
 
-/// The value, shifted until its cells touch file 1 and rank 1 (and level 1).
-pub fn pushed(value: &Value) -> Outcome<Value> {
-    let (mut cells, mut polygons) = (Vec::new(), Vec::new());
+/// The value, shifted until its cells touch file 1 and rank 1 (and level 1). Round a board that
+/// wraps any of its cells can be brought there, and the least result is taken.
+pub fn pushed(value: &Value, watch: &Watch) -> Outcome<Value> {
+    let (mut cells, mut polygons, mut wrap) = (Vec::new(), Vec::new(), Wrap::NONE);
     descend(value, &mut |part| {
         polygons.extend(part.as_polygon().cloned());
-        cells.extend(part.as_cell());
+        if let Value::Cell(cell, own) = *part {
+            wrap = wrap.with(own)?;
+            cells.push((cell, own));
+        }
         Ok(part.as_set().is_none_or(|set| set.as_range().is_none()))
     })?;
-    let Some(Bounds { low: [x, y, z], solid, .. }) = Bounds::of(cells) else {
-        return pushed_polygons(value, &polygons);
-    };
-    Transform::from(Isometry::shift([1 - x, 1 - y, if solid { 1 - z } else { 0 }])).image(value)
+    let Some(&(first, _)) = cells.first() else { return pushed_polygons(value, &polygons) };
+    let [across, up, out] = [0, 1, 2].map(|axis| {
+        let shift = |(cell, _): &(Cell, Wrap)| 1 - cell.coordinates()[axis];
+        let is_flat = |(_, own): &&(Cell, Wrap)| own.periods()[axis].is_none();
+        match cells.iter().filter(is_flat).map(shift).max() {
+            Some(_) if axis == 2 && !first.is_solid() => vec![0],
+            Some(only) => vec![only],
+            None => cells.iter().map(shift).sorted_unstable().dedup().collect(),
+        }
+    });
+    let images = itertools::iproduct!(across, up, out).map(|(dx, dy, dz)| {
+        watch.check()?;
+        Transform::from(Isometry::shift([dx, dy, dz])).image(value)
+    });
+    images.process_results(|images| images.min().unwrap_or_else(|| value.clone()))
 }
 
 /// With no cells to keep on the grid, a shift need not be whole.

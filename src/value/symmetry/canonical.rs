@@ -7,7 +7,7 @@ use super::transform::check_one_side;
 use super::{Group, Holdings, Transform, pushed};
 use crate::fault::Outcome;
 use crate::limits::Watch;
-use crate::value::{Set, Value, inward};
+use crate::value::{Collate, Set, Value, inward};
 
 impl Group {
     /// The least image; with translations, the least of those pushed against file 1 and rank 1.
@@ -18,7 +18,7 @@ impl Group {
             watch.check()?;
             let mut image = element.image(value)?;
             if self.translates() {
-                image = pushed(&image)?;
+                image = pushed(&image, watch)?;
             }
             if !self.blocks().is_empty() {
                 image = Renaming::least(&image, self.blocks(), watch)?;
@@ -83,7 +83,8 @@ impl Renaming<'_> {
     }
 
     fn is_unnamed(&self, value: &Value) -> bool {
-        self.block_of(value).is_some_and(|block| !self.named[block].contains(value))
+        self.block_of(value)
+            .is_some_and(|block| !self.named[block].iter().any(|named| named.equals(value)))
     }
 
     /// While members come in a fixed order, the first must take the least name. False once they don't.
@@ -117,11 +118,13 @@ impl Renaming<'_> {
             Ok(block.is_none())
         })?;
         let mut classes: Vec<(usize, Vec<Value>)> = Vec::new();
-        'members: for (block, member) in unnamed.into_iter().sorted().dedup() {
+        'members: for (block, member) in
+            unnamed.into_iter().sorted().dedup_by(|a, b| a.1.equals(&b.1))
+        {
             for (_, class) in classes.iter_mut().filter(|class| class.0 == block) {
                 watch.check()?;
                 let swap = [(member.clone(), class[0].clone()), (class[0].clone(), member.clone())];
-                if Transform::from_pairs(swap).image(self.value)? == *self.value {
+                if Transform::from_pairs(swap).image(self.value)?.equals(self.value) {
                     class.push(member);
                     continue 'members;
                 }
@@ -136,7 +139,7 @@ impl Renaming<'_> {
     fn bound(&self, value: &Value) -> Option<Value> {
         if let Some(block) = self.block_of(value) {
             let named = &self.named[block];
-            let place = named.iter().position(|member| member == value).unwrap_or(named.len());
+            let place = named.iter().position(|member| member.equals(value)).unwrap_or(named.len());
             return self.blocks[block].iter().nth(place).filter(is_plain);
         }
         let each = |items: &[Value]| -> Option<Vec<Value>> {
@@ -161,7 +164,7 @@ impl Renaming<'_> {
         for (block, named) in self.blocks.iter().zip(&self.named) {
             let mut free = block.iter().skip(named.len()).peekable();
             let first = free.peek().cloned();
-            for bound in bounds.iter_mut().filter(|bound| Some(&**bound) == first.as_ref()) {
+            for bound in bounds.iter_mut().filter(|bound| Some(&**bound).equals(&first.as_ref())) {
                 *bound = free.next()?;
             }
         }
@@ -186,7 +189,8 @@ impl Renaming<'_> {
         let depth = self.choices.len();
         for (bound, class) in candidates.into_iter().sorted() {
             let least = self.least.as_ref().and_then(|least| least.bound.as_ref());
-            if bound.as_ref().zip(least).is_some_and(|(bound, least)| bound > least) {
+            if bound.as_ref().zip(least).is_some_and(|(bound, least)| bound.collate(least).is_gt())
+            {
                 break;
             }
             self.choices.extend(twins[class].1.pop());
@@ -208,12 +212,12 @@ impl Renaming<'_> {
         let pairs = names.flat_map(|(named, block)| named.iter().cloned().zip(block.iter()));
         let image = Transform::from_pairs(pairs).image(self.value)?;
         match &self.least {
-            Some(least) if least.image == image => {
+            Some(least) if least.image.equals(&image) => {
                 return Ok(least
                     .choices
                     .iter()
                     .zip(&self.choices)
-                    .take_while(|(a, b)| a == b)
+                    .take_while(|(a, b)| a.equals(b))
                     .count());
             }
             Some(least) if least.image < image => {}
@@ -230,6 +234,6 @@ impl Renaming<'_> {
 fn is_plain(value: &Value) -> bool {
     matches!(
         value,
-        Value::Bool(_) | Value::Number(_) | Value::Text(_) | Value::Cell(_) | Value::Vertex(_)
+        Value::Bool(_) | Value::Number(_) | Value::Text(_) | Value::Cell(..) | Value::Vertex(_)
     )
 }

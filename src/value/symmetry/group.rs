@@ -14,11 +14,14 @@ use super::joining::{about_origin, closed_blocks, wrapped_alike};
 use super::{Holdings, Isometry, Transform};
 use crate::fault::{Fault, Mistake, Outcome};
 use crate::limits::{ELEMENTS, Watch};
-use crate::value::{Flow, GO_ON, Number, Set, Value, Visit};
+use crate::value::collation::{self, refine_collation};
+use crate::value::{Collate, Collated, Flow, GO_ON, Number, Set, Value, Visit};
+
+const MOST_STANDARDISED: usize = 40_320;
 
 /// An element is one of the core, followed by any permutation of each block, or by any translation.
 ///
-/// `Eq` compares how two groups were made; `same_as` compares their elements.
+/// `collate` compares how two groups were made; `same_as` compares their elements.
 #[derive(Clone, Debug)]
 pub struct Group(Arc<Structure>);
 
@@ -95,8 +98,7 @@ impl Group {
         size: Option<BigUint>,
     ) -> Group {
         generators.retain(|generator| !generator.is_identity());
-        generators.sort_unstable();
-        generators.dedup();
+        collation::sort_distinct(&mut generators);
         let moves = generators.iter().map(Transform::moves).collect();
         let core_size = if generators.is_empty() { Some(1u8.into()) } else { size };
         let core = OnceLock::new();
@@ -151,7 +153,7 @@ impl Group {
         if self.translates() {
             generators.extend([[1, 0, 0], [0, 1, 0]].map(|step| Isometry::shift(step).into()));
         }
-        Ok(generators.into_iter().unique().collect())
+        Ok(generators.into_iter().unique_by(|each| Collated(each.clone())).collect())
     }
 
     /// The elements of the core, in ascending order from the identity.
@@ -172,7 +174,8 @@ impl Group {
     /// One element of the core for each class that the blocks' permutations don't join.
     fn leaders(&self, watch: &Watch) -> Outcome<Vec<Transform>> {
         let core = self.core(watch)?.iter();
-        core.map(|element| self.leader(element)).process_results(|all| all.unique().collect())
+        core.map(|element| self.leader(element))
+            .process_results(|all| all.unique_by(|each| Collated(each.clone())).collect())
     }
 
     /// The one transform in this one's class that keeps each block in order.
@@ -236,9 +239,10 @@ impl Group {
             transform.clone()
         };
         if self.blocks().is_empty() {
-            return Ok(self.core(watch)?.binary_search(&sought).is_ok());
+            return Ok(collation::position(self.core(watch)?, &sought).is_some());
         }
-        Ok(self.leaders(watch)?.contains(&self.leader(&sought)?))
+        let leader = self.leader(&sought)?;
+        Ok(self.leaders(watch)?.iter().any(|other| other.equals(&leader)))
     }
 
     /// Whether every element leaves the value unchanged.
@@ -253,6 +257,21 @@ impl Group {
         Ok(true)
     }
 
+    /// The same group, generated in a way that depends on its elements alone, if they are few.
+    pub fn in_standard_form(&self, watch: &Watch) -> Outcome<Group> {
+        let Some(mut elements) = self.elements(MOST_STANDARDISED, watch)? else {
+            return Ok(self.clone());
+        };
+        elements.sort_unstable();
+        let mut group = Group::generated(Vec::new(), None);
+        for element in elements {
+            if !group.contains(&element, watch)? {
+                group = Group::generated([group.core_generators(), &[element]].concat(), None);
+            }
+        }
+        Ok(group.acting_on(self.moves()))
+    }
+
     pub fn same_as(&self, other: &Group, watch: &Watch) -> Outcome<bool> {
         for (inner, outer) in [(self, other), (other, self)] {
             for generator in inner.generators()? {
@@ -264,8 +283,12 @@ impl Group {
         Ok(true)
     }
 
-    fn key(&self) -> (&[Transform], &[Set], bool) {
-        (&self.0.generators, &self.0.blocks, self.0.translates)
+    fn key(&self) -> (Collated<(&[Transform], &[Set])>, bool) {
+        (Collated((&self.0.generators, &self.0.blocks)), self.0.translates)
+    }
+
+    fn form(&self) -> (&[Transform], &[Set], bool, Holdings) {
+        (&self.0.generators, &self.0.blocks, self.0.translates, self.0.moves)
     }
 }
 
@@ -288,7 +311,7 @@ pub(super) fn closure(
     cap: usize,
     watch: &Watch,
 ) -> Outcome<Option<Vec<Transform>>> {
-    let mut known = FxHashSet::from_iter([Transform::identity()]);
+    let mut known = FxHashSet::from_iter([Collated(Transform::identity())]);
     let mut waiting = std::collections::VecDeque::from([Transform::identity()]);
     while let Some(element) = waiting.pop_front() {
         watch.check()?;
@@ -297,7 +320,7 @@ pub(super) fn closure(
         }
         for generator in generators {
             let product = element.then(generator)?;
-            if known.insert(product.clone()) {
+            if known.insert(Collated(product.clone())) {
                 waiting.push_back(product);
             }
         }
@@ -305,7 +328,7 @@ pub(super) fn closure(
             return Ok(None);
         }
     }
-    Ok(Some(known.into_iter().sorted_unstable().collect()))
+    Ok(Some(known.into_iter().sorted_unstable().map(|each| each.0).collect()))
 }
 
 fn too_many() -> Fault {
@@ -328,23 +351,19 @@ fn different_centres() -> Fault {
 
 impl PartialEq for Group {
     fn eq(&self, other: &Group) -> bool {
-        self.key() == other.key()
+        self.form() == other.form()
     }
 }
 
 impl Eq for Group {}
 
-impl Ord for Group {
-    fn cmp(&self, other: &Group) -> Ordering {
+impl Collate for Group {
+    fn collate(&self, other: &Group) -> Ordering {
         self.key().cmp(&other.key())
     }
 }
 
-impl PartialOrd for Group {
-    fn partial_cmp(&self, other: &Group) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
+refine_collation!(Group, |a, b| a.form().cmp(&b.form()));
 
 impl Hash for Group {
     fn hash<H: Hasher>(&self, state: &mut H) {

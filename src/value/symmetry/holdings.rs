@@ -28,7 +28,7 @@ impl Holdings {
     /// The kind of the value itself, whatever is in it.
     pub fn kind_of(value: &Value) -> Holdings {
         match value {
-            Value::Cell(_) => Holdings::CELLS,
+            Value::Cell(..) => Holdings::CELLS,
             Value::Vertex(_) => Holdings::VERTICES,
             Value::Text(_) => Holdings::STRINGS,
             Value::Number(_) => Holdings::NUMBERS,

@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use crate::fault::{Mistake, Outcome};
-use crate::value::{Bounds, Cell, Wrap};
+use crate::value::{Bounds, Cell, Value, Wrap};
 
 /// Coordinate `i` of an image is coordinate `axes[i]` of the cell, negated if `flips[i]`, plus `offset[i]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -50,6 +50,11 @@ impl Isometry {
     pub fn is_rotation(&self) -> bool {
         let swaps = self.axes.iter().tuple_combinations().filter(|(a, b)| a > b).count();
         (swaps + self.flips.iter().filter(|&&flip| flip).count()).is_multiple_of(2)
+    }
+
+    /// Whether files become ranks.
+    pub fn transposes(&self) -> bool {
+        self.axes[0] != 0
     }
 
     pub fn is_identity(&self) -> bool {
@@ -131,6 +136,14 @@ impl Isometry {
                 .into());
         }
         Ok(self.wrap.reduce(Cell::at(self.point(cell.coordinates()), cell.is_solid())?))
+    }
+
+    /// The image of a cell that has this wrap. It stays on its board, which is turned with it.
+    #[inline]
+    pub fn carry(&self, cell: Cell, wrap: Wrap) -> Outcome<Value> {
+        let turned = if self.transposes() { wrap.transposed() } else { wrap };
+        let fits = self.wrap.is_none() || self.wrap == turned;
+        Ok(if fits { turned } else { Wrap::NONE }.cell(self.cell(cell)?))
     }
 
     #[inline]

@@ -21,11 +21,6 @@ pub fn about_origin(generators: Vec<Transform>, blocks: &[Set]) -> Outcome<Vec<T
         .hint("join it to the `symmetries` or `rotations` of a board, not of a graph")
         .into());
     }
-    if generators.iter().any(|generator| !generator.isometry().wrap().is_none()) {
-        return Err(Mistake::new("`translations` does not go round a board that wraps")
-            .hint("that board's `symmetries` hold its shifts already")
-            .into());
-    }
     Ok(generators.iter().map(|each| each.with_isometry(each.isometry().unshifted())).collect())
 }
 

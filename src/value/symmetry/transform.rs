@@ -1,5 +1,6 @@
 //! One symmetry, and how it acts on every value.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
@@ -8,13 +9,14 @@ use itertools::Itertools;
 use super::Isometry;
 use super::holdings::{Holdings, any_part};
 use crate::fault::{Mistake, Outcome};
-use crate::value::{self, Cell, Map, Part, Set, Value, Wrap, network};
+use crate::value::collation::{self, refine_collation};
+use crate::value::{self, Cell, Collate, Collated, Map, Part, Set, Value, network};
 
-/// Transforms that act alike are equal, and the identity is the least.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// Transforms that act alike collate as equal, and the identity is the least.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Transform(Arc<Action>);
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Action {
     reverses: bool,
     /// Each value that does not go where the isometry sends it, with its image, in ascending order.
@@ -34,13 +36,12 @@ impl Transform {
 
     /// Sends each first value to its second. The seconds must be the firsts in some order.
     pub fn from_pairs(pairs: impl IntoIterator<Item = (Value, Value)>) -> Transform {
-        let listed = pairs.into_iter().filter(|(value, image)| value != image).collect();
+        let listed = pairs.into_iter().filter(|(value, image)| !value.equals(image)).collect();
         Transform::assemble(Isometry::IDENTITY, listed, false)
     }
 
     fn assemble(isometry: Isometry, mut listed: Vec<(Value, Value)>, reverses: bool) -> Transform {
-        listed.sort_unstable();
-        listed.dedup();
+        collation::sort_distinct(&mut listed);
         let mut moves = listed.iter().map(|(value, _)| Holdings::kind_of(value)).collect();
         if !isometry.is_identity() {
             moves = moves | Holdings::CELLS;
@@ -93,7 +94,7 @@ impl Transform {
         let back = self.0.isometry.inverse();
         let mut listed = Vec::with_capacity(self.listed().len().max(next.listed().len()));
         let mut list = |value: Value, image: Value| -> Outcome<()> {
-            if slide(&isometry, &value)? != image {
+            if !slide(&isometry, &value)?.equals(&image) {
                 listed.push((value, image));
             }
             Ok(())
@@ -130,25 +131,28 @@ impl Transform {
     /// Whether the value is unchanged. A route is if its drawing is.
     pub fn keeps(&self, value: &Value) -> Outcome<bool> {
         match value {
-            Value::Route(route) => route.is_symmetric(&|node| self.relabel(node)),
+            Value::Route(route) => route.is_symmetric(self),
             _ => {
                 let image = self.image(value)?;
-                Ok(image == *value || has_route(value) && drawn(&image)? == drawn(value)?)
+                Ok(image.equals(value) || has_route(value) && drawn(&image)?.equals(&drawn(value)?))
             }
         }
     }
 
     pub(super) fn look_up(&self, value: &Value) -> Option<&Value> {
-        let place = self.listed().binary_search_by(|(listed, _)| listed.cmp(value)).ok()?;
+        let place = self.listed().binary_search_by(|(listed, _)| listed.collate(value)).ok()?;
         Some(&self.listed()[place].1)
     }
 
     fn apply(&self, value: &Value, reverse: bool) -> Outcome<Value> {
         if let Some(image) = self.look_up(value) {
-            return Ok(image.clone());
+            return Ok(match (image, value.wrap()) {
+                (&Value::Cell(cell, _), wrap) if wrap.reduce(cell) == cell => wrap.cell(cell),
+                _ => image.clone(),
+            });
         }
         Ok(match value {
-            Value::Cell(cell) => self.0.isometry.cell(*cell)?.into(),
+            Value::Cell(cell, wrap) => self.0.isometry.carry(*cell, *wrap)?,
             Value::Tuple(items) => Value::tuple(self.apply_to_all(items, reverse)?),
             Value::List(items) if reverse => {
                 Value::list(self.apply_to_all(items, false)?.into_iter().rev())
@@ -169,7 +173,7 @@ impl Transform {
             }
             Value::Polygon(polygon) => polygon.moved(&self.0.isometry)?.into(),
             Value::Graph(_) | Value::Edge(_) | Value::Move(_) | Value::Route(_) => {
-                network::image(value, &|node| self.relabel(node), reverse)?
+                network::image(value, self, reverse)?
             }
             Value::Domain(_) => return Err(value.is_not("a value that can be moved").into()),
             _ => value.clone(),
@@ -187,12 +191,10 @@ impl Transform {
     }
 
     fn apply_to_set(&self, set: &Set, reverse: bool) -> Outcome<Set> {
-        if set.as_range().is_some() && !self.moves().meets(Holdings::NUMBERS) {
+        if set.is_empty() || set.as_range().is_some() && !self.moves().meets(Holdings::NUMBERS) {
             return Ok(set.clone());
         }
-        let image: Set = self.apply_to_all(set.items()?, reverse)?.into_iter().collect();
-        let still_wraps = self.0.isometry.is_identity() || self.0.isometry.wrap() == set.wrap();
-        Ok(image.with_wrap(if still_wraps { set.wrap() } else { Wrap::NONE }))
+        Ok(self.apply_to_all(set.items()?, reverse)?.into_iter().collect())
     }
 
     fn apply_to_map(&self, map: &Map, reverse: bool) -> Outcome<Map> {
@@ -242,7 +244,7 @@ fn drawn(value: &Value) -> Outcome<Value> {
 }
 
 fn slide(isometry: &Isometry, value: &Value) -> Outcome<Value> {
-    value.as_cell().map_or_else(|| Ok(value.clone()), |cell| Ok(isometry.cell(cell)?.into()))
+    value.as_cell().map_or_else(|| Ok(value.clone()), |cell| isometry.carry(cell, value.wrap()))
 }
 
 /// Refuses a map with numbers that are `moved` among both its keys and its values.
@@ -257,6 +259,16 @@ pub(super) fn check_one_side(map: &Map, moved: &dyn Fn(&Value) -> bool) -> Outco
     }
     Ok(())
 }
+
+impl Collate for Transform {
+    fn collate(&self, other: &Transform) -> Ordering {
+        let [own, others] =
+            [self, other].map(|it| (it.reverses(), Collated(it.listed()), it.isometry()));
+        own.cmp(&others)
+    }
+}
+
+refine_collation!(Transform, |a, b| a.listed().cmp(b.listed()));
 
 impl From<Isometry> for Transform {
     fn from(isometry: Isometry) -> Transform {

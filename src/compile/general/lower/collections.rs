@@ -10,7 +10,7 @@ use crate::compile::general::builder::{Gap, Lowered, total};
 use crate::compile::general::shape::{Entry, Holder, Layout, Many, Shape, Sort};
 use crate::model::general::{Linear, Literal};
 use crate::tree::Operator;
-use crate::value::Value;
+use crate::value::{Collate, Forms, Set, Value};
 
 const MOST_ENTRIES: usize = 1_000_000;
 
@@ -21,6 +21,15 @@ fn holder_of(value: &Value) -> Option<Holder> {
         Value::Bag(_) => Some(Holder::Bag),
         _ => None,
     }
+}
+
+/// Whether these ascending values are of one type, and the language too tells them all apart.
+pub(super) fn are_distinct<'v>(values: impl Iterator<Item = &'v Value> + Clone) -> bool {
+    let forms = values.clone().map(Forms::of).reduce(|one, other| one | other);
+    !forms.is_some_and(Forms::are_mixed)
+        && values
+            .tuple_windows()
+            .all(|(one, other)| one.is_like(other) && one.collate(other).is_lt())
 }
 
 impl Lowering<'_> {
@@ -58,7 +67,9 @@ impl Lowering<'_> {
             wholes.iter().map(Value::items).try_collect().map_err(|_| Gap::NoForm)?;
         let mut entries = Vec::new();
         if holder != Holder::List {
-            for item in rows.iter().copied().flatten().sorted().dedup() {
+            let items = rows.iter().copied().flatten().sorted().dedup().collect_vec();
+            ensure(are_distinct(items.iter().copied()))?;
+            for item in items {
                 self.spend(rows.len() / 4)?;
                 let times = self.measure(shape, &|whole| {
                     Some(whole.items().ok()?.iter().filter(|&other| other == item).count() as i64)
@@ -152,7 +163,7 @@ impl Lowering<'_> {
                 tallies.entry(value).or_default().push(self.times(times, &is_it.into())?);
             }
         }
-        ensure(tallies.keys().tuple_windows().all(|(one, other)| one.is_like(other)))?;
+        ensure(are_distinct(tallies.keys()))?;
         Ok(tallies)
     }
 
@@ -224,10 +235,19 @@ impl Lowering<'_> {
         right: &Shape,
     ) -> Lowered<Shape> {
         let (mut left, mut right) = (self.many(left)?, self.many(right)?);
+        if operator != Operator::Subtract {
+            (left, right) = (self.on_board_of(&left, &right)?, self.on_board_of(&right, &left)?);
+        }
         let (Holder::Set(wrap), Holder::Set(other_wrap)) = (left.holder, right.holder) else {
             return Err(Gap::NoForm);
         };
-        ensure(wrap == other_wrap || operator == Operator::Subtract)?;
+        ensure(self.common_wrap(&left.entries)?.is_none_or(|own| own == wrap))?;
+        if operator != Operator::Subtract {
+            ensure(
+                wrap == other_wrap
+                    && self.common_wrap(&right.entries)?.is_none_or(|own| own == wrap),
+            )?;
+        }
         if operator == Operator::Union {
             return Ok(Shape::Many(Many::new(
                 left.holder,
@@ -248,6 +268,18 @@ impl Lowering<'_> {
             });
         }
         Ok(Shape::Many(Many::new(left.holder, left.layout.min(Layout::InOrder), entries)))
+    }
+
+    /// A known flat set, as it is once it meets one that wraps.
+    fn on_board_of(&mut self, many: &Arc<Many>, other: &Many) -> Lowered<Arc<Many>> {
+        let (Holder::SET, Holder::Set(wrap)) = (many.holder, other.holder) else {
+            return Ok(many.clone());
+        };
+        let known = |entry: &Entry| entry.item.known().filter(|_| entry.is_sure()).cloned();
+        match (!wrap.is_none()).then(|| many.entries.iter().map(known).collect::<Option<Set>>()) {
+            Some(Some(set)) => self.many(&Shape::Known(set.with_wrap(wrap).into())),
+            _ => Ok(many.clone()),
+        }
     }
 
     /// The list of every `size` entries by position, or of each with the next.

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use itertools::{EitherOrBoth, Itertools};
 
+use super::collections::are_distinct;
 use super::indexing::map_values;
 use super::{Lowering, ensure};
 use crate::compile::general::builder::{Gap, Lowered, total};
 use crate::compile::general::shape::{Holder, Layout, Many, Shape, Sort, small_integer};
 use crate::model::general::{Linear, Literal, WIDEST};
 use crate::tree::Relation;
-use crate::value::{self, Value};
+use crate::value::{self, Collate, Forms, Value, collation};
 
 /// A known collection with more items than this is searched by a table, if it can be.
 const FEW_ITEMS: usize = 4096;
@@ -47,7 +48,7 @@ impl Lowering<'_> {
                 self.builder.equal(&left, &right)
             }
             (Shape::Map(keys, items), other) | (other, Shape::Map(keys, items)) => {
-                self.equal_items(items, &map_values(other, keys)?)
+                self.equal_items(items, &map_values(other, |others| others.equals(keys))?)
             }
             (Shape::Tuple(items), other) | (other, Shape::Tuple(items)) => {
                 ensure(self.is_tuple(other))?;
@@ -92,7 +93,9 @@ impl Lowering<'_> {
             && let (Ok(these), Ok(those)) = (self.tallies(one), self.tallies(other))
         {
             ensure(these.keys().zip(those.keys()).take(1).all(|(this, that)| this.is_like(that)))?;
-            for tallies in these.into_iter().merge_join_by(those, |this, that| this.0.cmp(&that.0))
+            ensure(are_distinct(these.keys().merge(those.keys()).dedup_by(|a, b| a.equals(b))))?;
+            for tallies in
+                these.into_iter().merge_join_by(those, |this, that| this.0.collate(&that.0))
             {
                 let (this, that) = tallies.map_any(|this| this.1, |that| that.1).or_default();
                 parts.push(self.builder.equal(&total(&this)?, &total(&that)?)?);
@@ -219,13 +222,15 @@ impl Lowering<'_> {
             .map(|entry| entry.item.known().filter(|_| is_listed))
             .collect::<Option<Vec<_>>>();
         let Some(listed) = listed
-            .filter(|listed| !listed.is_empty() && listed.is_sorted_by(|one, other| one < other))
+            .filter(|listed| {
+                !listed.is_empty() && listed.is_sorted_by(|one, other| one.collate(other).is_lt())
+            })
+            .filter(|listed| listed.iter().all(|item| Forms::of(item) == Forms::default()))
         else {
             return items.iter().map(|item| self.holds(many, item)).collect();
         };
         let times = |value: &Value| {
-            listed
-                .binary_search(&value)
+            collation::position(&listed, &value)
                 .map_or(Linear::default(), |place| many.entries[place].times.clone())
         };
         let holds = |item: &Shape| {

@@ -9,7 +9,7 @@ use crate::compile::general::builder::{Gap, Lowered, total};
 use crate::compile::general::shape::{Entry, Holder, Layout, Many, Shape};
 use crate::model::general::{Linear, Literal};
 use crate::tree::{Clause, Collect, Comprehension, Kind, Pattern, Term};
-use crate::value::Value;
+use crate::value::{Value, Wrap};
 
 /// Called with the locals set, and how many times that choice of them comes up.
 pub(super) type Visit<'v, 'a> = dyn FnMut(&mut Lowering<'a>, &Linear) -> Lowered<()> + 'v;
@@ -38,7 +38,14 @@ impl<'a> Lowering<'a> {
         let many = Many::new(Holder::List, Layout::InOrder, entries);
         match whole.collect {
             Collect::List => Ok(Shape::Many(many)),
-            Collect::Set => self.set_of(&many),
+            Collect::Set => {
+                let board = whole.board().map(|board| self.source(board)).transpose()?;
+                let holder = board.map(|board| self.many(&board)).transpose()?.map(|it| it.holder);
+                self.set_of(
+                    &many,
+                    if let Some(Holder::Set(wrap)) = holder { wrap } else { Wrap::NONE },
+                )
+            }
             Collect::Map => self.map(&many.sure_items().ok_or(Gap::NoForm)?),
             Collect::All | Collect::Any => self.quantified(whole.collect == Collect::Any, &many),
             Collect::Count => self.count(&many),
@@ -122,12 +129,15 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    pub(super) fn set_of(&mut self, many: &Many) -> Lowered<Shape> {
+    /// `board` is the wrap that it has even if none of the entries is there.
+    pub(super) fn set_of(&mut self, many: &Many, board: Wrap) -> Lowered<Shape> {
+        let own =
+            self.common_wrap(&many.entries)?.filter(|_| many.entries.iter().any(Entry::is_sure));
         let once = |entry: &Entry| {
             Ok(Entry { times: self.is_there(entry)?.into(), item: entry.item.clone() })
         };
         Ok(Shape::Many(Many::new(
-            Holder::SET,
+            Holder::Set(own.unwrap_or(board)),
             Layout::Loose,
             many.entries.iter().map(once).collect::<Lowered<_>>()?,
         )))
@@ -156,15 +166,18 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn sum(&mut self, many: &Many) -> Lowered<Shape> {
         let (mut whole, mut fractions) = (Vec::new(), Vec::new());
-        for Entry { times, item } in &many.entries {
-            match self.number(item) {
-                Ok(number) => whole.push(self.builder.product(times, &number)?),
-                Err(_) => fractions.push(self.binary(
-                    crate::tree::Operator::Multiply,
-                    &Shape::number(times.clone()),
-                    item,
-                )?),
+        for entry @ Entry { times, item } in &many.entries {
+            if let Ok(number) = self.number(item) {
+                whole.push(self.builder.product(times, &number)?);
+                continue;
             }
+            let (above, mut below) = self.fraction(item)?;
+            // An item that is absent need not be defined, and its zero would swallow the others.
+            if self.builder.range(&below)?.low < 1 {
+                let is_there = self.is_there(entry)?;
+                below = self.builder.choose(is_there, &below, &Linear::constant(1))?;
+            }
+            fractions.push(Shape::Fraction(self.builder.product(times, &above)?, below));
         }
         let whole = Shape::number(total(&whole)?);
         fractions.iter().try_fold(whole, |sum, fraction| {

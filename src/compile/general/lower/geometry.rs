@@ -7,7 +7,7 @@ use crate::compile::general::builder::{Gap, Lowered, difference, total};
 use crate::compile::general::shape::{Entry, Holder, Layout, Many, Shape};
 use crate::model::general::{Form, Linear, Literal, Var};
 use crate::tree::Relation;
-use crate::value::{Sizes, Value};
+use crate::value::{Collate, Sizes, Value};
 
 const MOST_POINTS: usize = 40;
 /// Two cells with no more pairs of places than this have their distance tabulated.
@@ -84,6 +84,7 @@ impl Lowering<'_> {
             self.without_repeats(&many)?
         };
         let cells = &many.entries;
+        let wrap = self.common_wrap(cells)?.unwrap_or_default();
         let [least, most] = [sizes.least, sizes.most]
             .map(|size| Linear::constant(size.min(MOST_POINTS + 1) as i64));
         let mut lines = Vec::new();
@@ -105,7 +106,7 @@ impl Lowering<'_> {
                     members.push(Entry { times: is_on.into(), item: cell.item.clone() })
                 }
             }
-            let line = Many::new(Holder::SET, Layout::Unsorted, members);
+            let line = Many::new(Holder::Set(wrap), Layout::Unsorted, members);
             let size = self.size(&line)?;
             parts.extend([
                 self.builder.at_most(&least, &size)?,
@@ -119,7 +120,7 @@ impl Lowering<'_> {
     /// `connected`, as a literal that can only be required.
     pub(super) fn connected(&mut self, arguments: &[Shape]) -> Lowered<Literal> {
         let many = self.many(&arguments[0])?;
-        let Holder::Set(wrap) = many.holder else { return Err(Gap::NoForm) };
+        ensure(many.is_set())?;
         let mut nodes = Vec::new();
         for (node, tally) in self.tallies(&many)? {
             let ways: Vec<Literal> =
@@ -140,7 +141,7 @@ impl Lowering<'_> {
                     .as_cell()
                     .ok_or(Gap::NoForm)?
                     .sides()
-                    .map(|side| wrap.reduce(side).into())
+                    .map(|side| node.wrap().cell(side))
                     .collect(),
                 Some(Shape::Known(Value::Graph(graph))) => graph
                     .neighbours(graph.find(node).ok_or(Gap::NoForm)?)
@@ -150,7 +151,7 @@ impl Lowering<'_> {
             };
             for other in next
                 .iter()
-                .filter_map(|next| nodes.binary_search_by(|(node, _)| node.cmp(next)).ok())
+                .filter_map(|next| nodes.binary_search_by(|(node, _)| node.collate(next)).ok())
             {
                 neighbours[place].push(other);
                 neighbours[other].push(place);

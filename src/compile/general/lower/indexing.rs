@@ -6,7 +6,7 @@ use super::{Lowering, ensure, known};
 use crate::compile::general::builder::{Gap, Lowered};
 use crate::compile::general::shape::{Entry, Holder, Layout, Many, Shape, Sort};
 use crate::model::general::{Linear, Values};
-use crate::value::{self, Set, Value};
+use crate::value::{self, Forms, Set, Value};
 
 impl Lowering<'_> {
     pub(super) fn index(&mut self, base: &Shape, index: &Shape) -> Lowered<Shape> {
@@ -53,6 +53,7 @@ impl Lowering<'_> {
         }
         let samples = self.samples(index)?;
         ensure(keys.first().is_none_or(|key| key.is_like(&samples[0])))?;
+        ensure(!(Forms::of_all(&samples) | Forms::of(&keys.clone().into())).are_mixed())?;
         let Shape::Scalar(_, sum) = index else {
             return keys.position(&samples[0]).map(item).ok_or(Gap::Undefined);
         };
@@ -73,7 +74,7 @@ impl Lowering<'_> {
         let mut shapes = vec![Shape::Tuple(parts.into())];
         shapes.extend(keys.iter().map(Shape::Known));
         let numbers = self.keys(&shapes)?;
-        let codes: Vec<i64> = keys.iter().map(|key| self.codes.code(&key)).try_collect()?;
+        let codes: Vec<i64> = keys.iter().map(|key| self.codes.key(&key)).try_collect()?;
         let entries = numbers[1..]
             .iter()
             .map(|number| number.constant)
@@ -109,6 +110,7 @@ impl Lowering<'_> {
         match options.iter().find(|option| !matches!(option, Shape::Known(_) | Shape::Scalar(..))) {
             None => {
                 let (sort, sums) = self.scalars(options)?;
+                self.check_coded(sort, options)?;
                 let chosen = self.select_sum(index, keys, sums)?;
                 Ok(self.scalar(sort, chosen))
             }
@@ -129,7 +131,10 @@ impl Lowering<'_> {
                 Ok(Shape::Tuple(by_column(self, rows)?.into()))
             }
             Some(Shape::Map(names, _)) => {
-                let rows = options.iter().map(|option| map_values(option, names)).try_collect()?;
+                let rows = options
+                    .iter()
+                    .map(|option| map_values(option, |keys| keys == names))
+                    .try_collect()?;
                 Ok(Shape::Map(names.clone(), by_column(self, rows)?.into()))
             }
             Some(_) => {
@@ -170,11 +175,11 @@ impl Lowering<'_> {
     }
 }
 
-/// The values of a map that has just these keys.
-pub(super) fn map_values(shape: &Shape, wanted: &Set) -> Lowered<Vec<Shape>> {
+/// The values of a map whose keys are those wanted.
+pub(super) fn map_values(shape: &Shape, is_wanted: impl Fn(&Set) -> bool) -> Lowered<Vec<Shape>> {
     match shape {
-        Shape::Map(keys, items) if keys == wanted => Ok(items.to_vec()),
-        Shape::Known(Value::Map(map)) if map.keys() == wanted => {
+        Shape::Map(keys, items) if is_wanted(keys) => Ok(items.to_vec()),
+        Shape::Known(Value::Map(map)) if is_wanted(map.keys()) => {
             Ok(map.values().iter().cloned().map(Shape::Known).collect())
         }
         _ => Err(Gap::NoForm),

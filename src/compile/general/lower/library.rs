@@ -9,7 +9,7 @@ use crate::compile::general::builder::{Gap, Lowered, combine, total};
 use crate::compile::general::shape::{Entry, Holder, Layout, Many, Shape};
 use crate::model::general::{Linear, Literal, Operation};
 use crate::tree::{Operator, Relation};
-use crate::value::{Group, Holdings, Transform, Value};
+use crate::value::{Group, Holdings, Transform, Value, Wrap};
 
 impl Lowering<'_> {
     pub(super) fn builtin(&mut self, name: &str, arguments: &[Shape]) -> Lowered<Shape> {
@@ -61,7 +61,7 @@ impl Lowering<'_> {
             "min" | "max" => return self.extreme(name == "max", many),
             "size" => return self.size(many).map(Shape::number),
             "set" if many.is_set() => return Ok(Shape::Many(many.clone())),
-            "set" => return self.set_of(many),
+            "set" => return self.set_of(many, Wrap::NONE),
             "all_different" if many.is_set() => return Ok(Literal::TRUE.into()),
             "all_different" => return self.pairwise_different(many).map(Shape::from),
             "sum" | "count" | "product" | "bag" | "sorted" | "the" | "reversed" | "pairs"
@@ -155,6 +155,7 @@ impl Lowering<'_> {
             return Err(Gap::Undefined);
         }
         let (sort, ranks) = self.ranks(&many.items())?;
+        self.check_coded(sort, &many.items())?;
         let ranges: Vec<_> = ranks.iter().map(|rank| self.builder.range(rank)).try_collect()?;
         let hull = ranges.iter().fold(ranges[0].clone(), |hull, range| hull.hull(range));
         let harmless = Linear::constant(if greatest { hull.low } else { hull.high });
@@ -247,7 +248,9 @@ impl Lowering<'_> {
             }
             Shape::Many(many) => {
                 let is_list = many.holder == Holder::List;
-                ensure(matches!(many.holder, Holder::List | Holder::Bag | Holder::SET))?;
+                ensure(
+                    !matches!(many.holder, Holder::Set(wrap) if wrap != wrap.transposed() && transform.isometry().transposes()),
+                )?;
                 let many = if is_list { self.in_order(many)? } else { many.clone() };
                 let entry = |entry: &Entry| {
                     Ok(Entry {

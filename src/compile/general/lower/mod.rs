@@ -21,13 +21,13 @@ use rustc_hash::FxHashMap;
 
 use super::builder::{Builder, Gap, Lowered};
 use super::judge::Question;
-use super::shape::{Codes, Entry, Holder, Layout, Many, Shape};
+use super::shape::{Codes, Shape};
 use crate::compile::{Problem, facts};
 use crate::eval::Evaluator;
 use crate::fault::{Fault, Outcome};
 use crate::model::general::{Linear, Literal, Values};
 use crate::tree::{Collect, Kind, LocalId, Node, Operator, Term};
-use crate::value::Value;
+use crate::value::{Collate, Value, Wrap};
 
 /// The terms that one rule may lower, and the rows that one problem may have evaluated for tables.
 const STEPS_FOR_A_RULE: usize = 5_000_000;
@@ -245,11 +245,10 @@ impl<'a> Lowering<'a> {
         match &term.kind {
             Kind::Tuple(_) => Ok(Shape::Tuple(operands.into())),
             Kind::List(_) => Ok(Shape::list(operands.iter().cloned())),
-            Kind::Set(_) => Ok(Shape::Many(Many::new(
-                Holder::SET,
-                Layout::Loose,
-                operands.iter().cloned().map(Entry::sure).collect(),
-            ))),
+            Kind::Set(_) => {
+                let items = self.many(&Shape::list(operands.iter().cloned()))?;
+                self.set_of(&items, Wrap::NONE)
+            }
             Kind::Map(_) => self.map(operands),
             Kind::Negate(_) => {
                 self.binary(Operator::Subtract, &Shape::Known(0.into()), &operands[0])
@@ -334,7 +333,7 @@ impl<'a> Lowering<'a> {
             entries
                 .iter()
                 .tuple_windows()
-                .all(|(one, other)| one.0 != other.0 && one.0.is_like(&other.0)),
+                .all(|(one, other)| !one.0.equals(&other.0) && one.0.is_like(&other.0)),
         )?;
         let (keys, values): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
         Ok(Shape::Map(crate::value::Set::from_sorted(keys), values.into()))

@@ -7,6 +7,7 @@ use crate::compile::general::builder::{Gap, Lowered, total};
 use crate::compile::general::shape::{Holder, Layout, Many, Shape};
 use crate::model::general::{Form, Linear, Literal, Var};
 use crate::tree::{Clause, Collect, Comprehension, Kind, Pattern, Relation, Term};
+use crate::value::Collate;
 
 /// A rule with more parts than this is not looked over for being wasteful.
 const MOST_PARTS: usize = 50_000;
@@ -194,7 +195,7 @@ impl Lowering<'_> {
             .entries
             .iter()
             .map(|entry| entry.item.known())
-            .is_sorted_by(|one, other| one < other);
+            .is_sorted_by(|one, other| one.collate(other).is_lt());
         let are_alike = many.holder == others.holder || (many.is_set() && others.is_set());
         ensure(many.layout == Layout::Loose && are_alike && ascend && !self.is_tuple(known))?;
         let items = many

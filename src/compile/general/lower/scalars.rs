@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::{Lowering, ensure};
 use crate::compile::general::builder::{Gap, Lowered, combine};
-use crate::compile::general::shape::{Holder, Shape, Sort, small_integer};
+use crate::compile::general::shape::{Entry, Holder, Shape, Sort, small_integer};
 use crate::model::general::{Linear, Literal, Var, WIDEST};
-use crate::value::Value;
+use crate::value::{Forms, Value, Wrap};
 
 impl Lowering<'_> {
     pub(super) fn scalar(&self, sort: Sort, sum: Linear) -> Shape {
@@ -97,9 +97,7 @@ impl Lowering<'_> {
         {
             return Ok((Sort::Number, numbers));
         }
-        ensure(values.iter().all(|value| {
-            value.is_like(values[0]) && value.as_set().is_none_or(|set| set.wrap().is_none())
-        }))?;
+        ensure(values.iter().all(|value| value.is_like(values[0])))?;
         Ok((Sort::Code, values.iter().map(|value| self.codes.code(value)).try_collect()?))
     }
 
@@ -116,7 +114,7 @@ impl Lowering<'_> {
             ));
         }
         // Equal routes, or groups, need not be written alike.
-        ensure(!matches!(samples[0], Value::Route(_) | Value::Group(_)))?;
+        ensure(!Forms::of_all(samples).are_mixed())?;
         let is_coded =
             |shape: &Shape| matches!(shape, Shape::Scalar(Sort::Code, _) | Shape::Known(_));
         let stays_coded =
@@ -129,12 +127,33 @@ impl Lowering<'_> {
         Ok((Sort::Code, shapes.iter().map(|shape| self.coded(shape)).try_collect()?))
     }
 
+    /// Declines if a sum of this sort would give back, for one of these, a value that is only equal to it.
+    pub(super) fn check_coded(&mut self, sort: Sort, shapes: &[Shape]) -> Lowered<()> {
+        let mut known = shapes.iter().filter_map(Shape::known).filter(|_| sort == Sort::Code);
+        known.try_for_each(|value| self.codes.code(value).map(drop))
+    }
+
+    /// The wrap that these all have, if they are cells. Among others, a flat cell would change as it joins a set.
+    pub(super) fn common_wrap(&mut self, entries: &[Entry]) -> Lowered<Option<Wrap>> {
+        let mut wraps = Vec::new();
+        for Entry { item, .. } in entries {
+            match item {
+                Shape::Known(Value::Cell(_, wrap)) => wraps.push(*wrap),
+                Shape::Scalar(Sort::Code, _) if self.codes.has_wraps => {
+                    let cells =
+                        self.possible(item)?.into_iter().filter(|it| it.1.as_cell().is_some());
+                    wraps.extend(cells.map(|(_, cell)| cell.wrap()).dedup());
+                }
+                Shape::Scalar(Sort::Code, _) => wraps.push(Wrap::NONE),
+                _ => {}
+            }
+        }
+        ensure(wraps.iter().all_equal()).map(|()| wraps.pop())
+    }
+
     fn coded(&mut self, shape: &Shape) -> Lowered<Linear> {
         match shape {
-            Shape::Known(value) => {
-                ensure(value.as_set().is_none_or(|set| set.wrap().is_none()))?;
-                self.codes.code(value).map(Linear::constant)
-            }
+            Shape::Known(value) => self.codes.key(value).map(Linear::constant),
             Shape::Scalar(Sort::Code, sum) => Ok(sum.clone()),
             Shape::Scalar(sort, sum) => {
                 let codes = &mut self.codes;
@@ -159,7 +178,7 @@ impl Lowering<'_> {
             samples[0][0],
             Value::Number(_)
                 | Value::Text(_)
-                | Value::Cell(_)
+                | Value::Cell(..)
                 | Value::Vertex(_)
                 | Value::Tuple(_)
                 | Value::List(_)

@@ -6,7 +6,7 @@ use super::{Finder, Symmetries};
 use crate::compile::general::Translation;
 use crate::compile::general::shape::{Holder, Layout, Shape, Sort, small_integer};
 use crate::model::general::{Interchange, Linear, Relabelling, Symmetry, Var, WIDEST};
-use crate::value::{Group, Holdings, Set, Transform, Value};
+use crate::value::{Collate, Group, Holdings, Set, Transform, Value};
 
 fn decision(sum: &Linear) -> Option<Var> {
     sum.as_shifted().map(|(var, _)| var)
@@ -31,7 +31,8 @@ impl Finder<'_> {
         }
         for transform in generators {
             let keeps_lines = transform.listed().iter().all(|(value, _)| value.as_cell().is_none())
-                && transform.isometry().wrap().is_none();
+                && transform.isometry().wrap().is_none()
+                && !self.translation.codes.has_wraps;
             self.admit(self.action(&transform)?, keeps_lines).then_some(())?;
         }
         Some(self.found)
@@ -71,7 +72,7 @@ impl Finder<'_> {
         let Translation { codes, problem, sorts, .. } = self.translation;
         let board: Set = (0..codes.in_order)
             .map(|code| codes.value(Sort::Code, code))
-            .filter(|value| value.as_cell().is_some())
+            .filter_map(|value| value.as_cell())
             .collect();
         let Some(group) =
             Group::of_board(&board, false, problem.watch()).ok().filter(|_| !board.is_empty())
@@ -159,7 +160,7 @@ impl Finder<'_> {
                         let image = transform.relabel(entry.item.known()?).ok()?;
                         let place = to
                             .entries
-                            .binary_search_by(|other| other.item.known().cmp(&Some(&image)))
+                            .binary_search_by(|other| other.item.known().collate(&Some(&image)))
                             .ok()?;
                         send(decision(&entry.times)?, decision(&to.entries[place].times)?, false)?;
                     }
@@ -179,6 +180,6 @@ impl Finder<'_> {
 fn is_compound(value: &Value) -> bool {
     !matches!(
         value,
-        Value::Bool(_) | Value::Number(_) | Value::Text(_) | Value::Cell(_) | Value::Vertex(_)
+        Value::Bool(_) | Value::Number(_) | Value::Text(_) | Value::Cell(..) | Value::Vertex(_)
     )
 }

@@ -10,7 +10,7 @@ use crate::compile::select::formula::{Formula, Total};
 use crate::compile::select::lines::lines;
 use crate::model::select::OptionId;
 use crate::tree::{Collect, Kind, Operator, Relation, Term};
-use crate::value::{self, Set, Sizes, Value};
+use crate::value::{self, Collate, Forms, Set, Sizes, Value};
 
 /// A value, and when the collection holds it.
 pub type Item = (Value, Formula);
@@ -46,7 +46,8 @@ impl Reader<'_> {
         }
         match &term.kind {
             Kind::Binary(Operator::Union, left, right) => {
-                Ok(distinct([&self.items(left)?[..], &self.items(right)?[..]].concat()))
+                let items = [&self.items(left)?[..], &self.items(right)?[..]].concat();
+                distinct(self.on_one_board(term, items)?)
             }
             Kind::Binary(operator @ (Operator::Intersect | Operator::Subtract), left, right) => {
                 let mut items = Vec::new();
@@ -55,7 +56,11 @@ impl Reader<'_> {
                     items.push((item.clone(), Formula::all([condition.clone(), other])));
                 }
                 items.retain(|(_, condition)| condition.truth() != Some(false));
-                Ok(items)
+                if *operator == Operator::Subtract {
+                    Ok(items)
+                } else {
+                    self.on_one_board(term, items)
+                }
             }
             Kind::Comprehension(inner) if matches!(inner.collect, Collect::List | Collect::Set) => {
                 let mut items = Vec::new();
@@ -63,10 +68,17 @@ impl Reader<'_> {
                     items.push((reader.known(&inner.body)?, condition));
                     Ok(())
                 })?;
-                Ok(if inner.collect == Collect::Set { distinct(items) } else { items })
+                if inner.collect == Collect::Set {
+                    distinct(self.on_one_board(term, items)?)
+                } else {
+                    Ok(items)
+                }
             }
             Kind::Builtin(builtin, arguments) => match (builtin.name, &arguments[..]) {
-                ("set", [whole]) => Ok(distinct(self.items(whole)?.to_vec())),
+                ("set", [whole]) => {
+                    let items = self.items(whole)?.to_vec();
+                    distinct(self.on_one_board(term, items)?)
+                }
                 ("sorted", [whole]) => {
                     Ok(self.items(whole)?.iter().cloned().sorted_by(|a, b| a.0.cmp(&b.0)).collect())
                 }
@@ -80,6 +92,28 @@ impl Reader<'_> {
             },
             _ => Err(Halt::Unread),
         }
+    }
+
+    /// The items as this set holds them: a flat cell takes the wrap of the others, which must not
+    /// depend on what is chosen.
+    fn on_one_board(&mut self, set: &Term, mut items: Vec<Item>) -> Read<Vec<Item>> {
+        if !self.problem.has_wraps() {
+            return Ok(items);
+        }
+        self.evaluator.assign(0, self.options.set_of([]));
+        let wrap = self.evaluator.value(set)?.wrap();
+        for (item, _) in &mut items {
+            match item {
+                Value::Cell(cell, own)
+                    if own.with(wrap)? == wrap && wrap.reduce(*cell) == *cell =>
+                {
+                    *own = wrap
+                }
+                Value::Cell(..) => return Err(Halt::Unread),
+                _ => {}
+            }
+        }
+        Ok(items)
     }
 
     fn groups(
@@ -127,6 +161,9 @@ impl Reader<'_> {
         };
         let (all, other) = (Value::from(self.options.all().clone()), self.known(other)?);
         let common = value::binary(Operator::Intersect, &all, &other, self.problem.watch())?;
+        if common.wrap() != all.wrap() && operator == Operator::Intersect {
+            return Ok(None);
+        }
         let common =
             common.to_set()?.iter().filter_map(|item| self.options.find(&item)).collect_vec();
         Ok(Some(if operator == Operator::Intersect {
@@ -147,12 +184,11 @@ impl Reader<'_> {
         Ok(match &collection.kind {
             Kind::Variable(_) => match self.options.find(item) {
                 Some(option) => Formula::Is(option, true),
-                // This is false, unless it is a mistake.
-                None => Formula::constant(value::compare(
-                    Relation::In,
-                    item,
-                    &self.options.all().clone().into(),
-                )?),
+                // This is false, unless it is a mistake or an option in another form.
+                None if value::compare(Relation::In, item, &self.options.all().clone().into())? => {
+                    return Err(Halt::Unread);
+                }
+                None => Formula::constant(false),
             },
             Kind::Binary(
                 operator @ (Operator::Union | Operator::Intersect | Operator::Subtract),
@@ -171,7 +207,9 @@ impl Reader<'_> {
                 Formula::any(
                     items
                         .iter()
-                        .filter(|(other, _)| other == item)
+                        .filter(|(other, _)| {
+                            other.same_as(item, self.problem.watch()).unwrap_or(false)
+                        })
                         .map(|(_, condition)| condition.clone()),
                 )
             }
@@ -222,7 +260,7 @@ impl Reader<'_> {
             compared_with_zero(Total { constant: total.constant - 1, ..total }, Relation::AtMost)
         };
         Ok(Formula::all(
-            grouped(self.items(collection)?.to_vec())
+            grouped(self.items(collection)?.to_vec())?
                 .into_iter()
                 .map(at_most_one)
                 .collect::<Read<Vec<_>>>()?,
@@ -270,19 +308,24 @@ impl Reader<'_> {
 }
 
 /// Each value once, in ascending order, with all its conditions.
-fn grouped(mut items: Vec<Item>) -> Vec<(Value, Vec<Formula>)> {
+fn grouped(mut items: Vec<Item>) -> Read<Vec<(Value, Vec<Formula>)>> {
+    let forms = items.iter().map(|(item, _)| Forms::of(item)).reduce(|one, other| one | other);
+    if forms.is_some_and(Forms::are_mixed) {
+        return Err(Halt::Unread);
+    }
     items.sort_by(|a, b| a.0.cmp(&b.0));
     let mut groups: Vec<(Value, Vec<Formula>)> = Vec::new();
     for (item, condition) in items {
         match groups.last_mut() {
             Some((last, conditions)) if *last == item => conditions.push(condition),
+            Some((last, _)) if last.equals(&item) => return Err(Halt::Unread),
             _ => groups.push((item, vec![condition])),
         }
     }
-    groups
+    Ok(groups)
 }
 
-fn distinct(items: Vec<Item>) -> Vec<Item> {
+fn distinct(items: Vec<Item>) -> Read<Vec<Item>> {
     let either = |conditions| Formula::tally(conditions, |count| count > 0);
-    grouped(items).into_iter().map(|(item, conditions)| (item, either(conditions))).collect()
+    Ok(grouped(items)?.into_iter().map(|(item, conditions)| (item, either(conditions))).collect())
 }

@@ -6,7 +6,7 @@ use super::{Halt, Read, Reader};
 use crate::compile::select::formula::Formula;
 use crate::model::select::{Connection, OptionId};
 use crate::tree::{Clause, Collect, Comprehension, Kind, Operator, Relation, Term};
-use crate::value::{Group, Value, Wrap};
+use crate::value::{Collate, Group, Value};
 
 impl Reader<'_> {
     /// Reads `connected(nodes)` or `connected(nodes, graph)`.
@@ -20,16 +20,15 @@ impl Reader<'_> {
             _ => Err(Halt::Unread),
         };
         let nodes = items.iter().map(presence).collect::<Read<Vec<_>>>()?;
-        if !items.is_sorted_by(|a, b| a.0 < b.0)
+        if !items.is_sorted_by(|a, b| a.0.collate(&b.0).is_lt() && a.0.wrap() == b.0.wrap())
             || !nodes.iter().flatten().map(|(option, _)| option).all_unique()
         {
             return Err(Halt::Unread);
         }
         let place = |value: &Value| {
-            items.binary_search_by(|(item, _)| item.cmp(value)).ok().map(|place| place as u32)
+            items.binary_search_by(|(item, _)| item.collate(value)).ok().map(|place| place as u32)
         };
         let graph = arguments.get(1).map(|graph| self.known(graph)).transpose()?;
-        let wrap = self.wrap_of(&arguments[0])?;
         let mut sides = vec![Vec::new(); nodes.len()];
         for ((item, _), node) in items.iter().zip(0..) {
             let beside = match graph.as_ref().map(Value::to_graph).transpose()? {
@@ -40,7 +39,7 @@ impl Reader<'_> {
                 None => item
                     .to_cell()?
                     .sides()
-                    .filter_map(|side| place(&wrap.reduce(side).into()))
+                    .filter_map(|side| place(&item.wrap().cell(side)))
                     .collect_vec(),
             };
             for other in beside {
@@ -53,18 +52,6 @@ impl Reader<'_> {
             .map(|all| all.into_iter().sorted_unstable().dedup().collect())
             .collect();
         Ok(Connection { nodes, sides })
-    }
-
-    /// The wrap of a collection when nothing is chosen, or all is.
-    fn wrap_of(&mut self, collection: &Term) -> Read<Wrap> {
-        let mut wrap = Wrap::NONE;
-        for chosen in [0, self.options.len()] {
-            self.evaluator.assign(0, self.options.set_of(0..chosen));
-            wrap = wrap.max(
-                self.evaluator.value(collection)?.as_set().map_or(Wrap::NONE, |set| set.wrap()),
-            );
-        }
-        Ok(wrap)
     }
 
     /// Reads `symmetric(set, group)` as each option with its image under each generator, if that is an option.

@@ -4,7 +4,7 @@ use super::graphs::graph;
 use crate::eval::{Builtin, Call};
 use crate::fault::{Mistake, Outcome};
 use crate::typed;
-use crate::value::network::Segment;
+use crate::value::network::Drawing;
 use crate::value::network::known::known_route;
 use crate::value::{Map, Value, drawing};
 
@@ -40,7 +40,7 @@ pub const ENTRIES: &[Builtin] = &[
         help: "The angle drawn at the stop between two moves: \"straight\", \"obtuse\", \"right\", \"acute\" or \"back\".",
         example: "[angle(m, n) for (m, n) in turns(route(king on chessboard, \"a1-b2-b1-c1\"))] == [\"acute\", \"right\"]",
         partial: false,
-        run: |call| Ok(line(call, 0)?.angle(&line(call, 1)?).into()),
+        run: |call| Ok(line(call, 0)?.angle(&line(call, 1)?)?.into()),
     },
     Builtin {
         name: "route",
@@ -70,8 +70,8 @@ pub const ENTRIES: &[Builtin] = &[
     },
 ];
 
-fn line(call: &Call, index: usize) -> Outcome<Segment> {
-    call.read(index, |step| step.to_move()?.segment())
+fn line(call: &Call, index: usize) -> Outcome<Drawing> {
+    call.read(index, |step| step.to_move()?.drawing())
 }
 
 fn numbered(call: &Call) -> Outcome<Value> {

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use crate::eval::{Builtin, Call};
 use crate::fault::Outcome;
 use crate::value::network::Closure;
-use crate::value::{Route, Value};
+use crate::value::{Collate, Route, Value};
 
 const TEST: &[&str] = &["(r: route) -> bool"];
 const STOPS: &[&str] = &["(r: route) -> many(node)"];
@@ -26,7 +26,7 @@ pub const ENTRIES: &[Builtin] = &[
         help: "The stops in order, with a closed route's start once. A closed route with no start gives a bag.",
         example: "stops(route(king on chessboard, \"a1-b2-a2-a1\")) == [a1, b2, a2]",
         partial: false,
-        run: |call| listed(call, Route::stops),
+        run: |call| listed(call, |route| Ok(route.stops())),
     },
     Builtin {
         name: "start",
@@ -82,7 +82,7 @@ pub const ENTRIES: &[Builtin] = &[
         help: "The moves in order. A move has `from`, `to`, `dx`, `dy`, `edge`, and `over` (the cells passed).",
         example: "[m.dy for m in moves(route(rook on chessboard, \"a3-a1-b1\"))] == [-2, 0]",
         partial: false,
-        run: |call| listed(call, |route| route.moves().into_iter().map(Value::Move).collect()),
+        run: |call| listed(call, |route| Ok(route.moves().into_iter().map(Value::Move).collect())),
     },
     Builtin {
         name: "turns",
@@ -92,7 +92,7 @@ pub const ENTRIES: &[Builtin] = &[
         partial: false,
         run: |call| {
             let turn = |(one, next)| Value::tuple([Value::Move(one), Value::Move(next)]);
-            listed(call, |route| route.turns().into_iter().map(turn).collect())
+            listed(call, |route| Ok(route.turns().into_iter().map(turn).collect()))
         },
     },
     Builtin {
@@ -168,9 +168,9 @@ fn started<'a>(call: &Call<'a>) -> Outcome<&'a Route> {
 }
 
 /// A list, or a bag if the route has no start.
-fn listed(call: &Call, items: impl FnOnce(&Route) -> Vec<Value>) -> Outcome<Value> {
+fn listed(call: &Call, items: impl FnOnce(&Route) -> Outcome<Vec<Value>>) -> Outcome<Value> {
     let route = route(call)?;
-    let items = items(route);
+    let items = items(route)?;
     Ok(if route.closure() == Closure::Startless { Value::bag(items) } else { Value::list(items) })
 }
 
@@ -178,7 +178,7 @@ fn is_mirrored(call: &Call, on_axis: usize) -> Outcome<Value> {
     let (route, mirror) = (route(call)?, call.read(1, Value::to_transform)?);
     let mut fixed = 0;
     for stop in route.stops() {
-        fixed += usize::from(mirror.relabel(&stop)? == stop);
+        fixed += usize::from(mirror.relabel(&stop)?.equals(&stop));
     }
     Ok((fixed == on_axis && mirror.keeps(&call.arguments[0])?).into())
 }
