@@ -170,8 +170,8 @@ impl<'p> Pass<'p> {
         {
             self.origin(term);
         }
-        for group in &question.up_to {
-            self.constant(group, "the group of `up to`");
+        for acting in &question.up_to {
+            self.constant(&acting.group, "the group of `up to`");
         }
         self.claim(&question.claim);
         self.declare(question.name.as_slice(), Origin::Answer);

@@ -16,6 +16,7 @@ mod residual;
 mod route;
 mod select;
 mod sweep;
+pub mod traps;
 
 pub use facts::reaches;
 pub use plan::{Aim, Decode, Plan, Planned, Request, plan};

@@ -7,7 +7,7 @@ use super::formula::Reckoning;
 use crate::fault::Outcome;
 use crate::solver::{Score, Tree};
 use crate::tree::Term;
-use crate::value::{Group, Value};
+use crate::value::{Equivalence, Group, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aim {
@@ -27,7 +27,18 @@ pub struct Request<'a> {
     /// Always maximised. A solution in which it is undefined is excluded.
     pub objective: Option<&'a Term>,
     /// Only with `Aim::Count`. A planner that can't count classes ignores it.
-    pub up_to: Option<&'a Group>,
+    pub up_to: Option<&'a Equivalence>,
+}
+
+impl<'a> Request<'a> {
+    /// Only the general planner is asked about a group that has an `of`.
+    pub fn group(&self) -> Option<&'a Group> {
+        self.up_to?.plain()
+    }
+
+    pub fn has_scoped_group(&self) -> bool {
+        self.up_to.is_some() && self.group().is_none()
+    }
 }
 
 pub enum Planned {
@@ -79,5 +90,8 @@ const PLANNERS: &[Planner] = &[
 
 /// `None` if no planner takes this mix of variables.
 pub fn plan(request: &Request) -> Outcome<Option<Planned>> {
+    if request.has_scoped_group() {
+        return super::general::plan(request);
+    }
     PLANNERS.iter().find_map(|planner| planner(request).transpose()).transpose()
 }

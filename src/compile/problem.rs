@@ -44,6 +44,8 @@ pub struct Problem {
     /// Each unknown, as lists and maps of variables.
     pub(super) shapes: Vec<Term>,
     pub(super) next_local: LocalId,
+    /// Whether some unknown is given, or settled by an outer search.
+    pub(super) is_narrowed: bool,
 }
 
 impl Problem {
@@ -149,15 +151,19 @@ impl Problem {
             environment: self.environment.clone(),
             shapes: self.shapes.iter().map(renumber).collect(),
             next_local: self.next_local,
+            is_narrowed: true,
         }
     }
 
-    /// Where a transform sends each variable, by moving the keys of maps and reversing outermost lists.
+    /// Where the transform of each unknown sends its variables, by moving the keys of maps and reversing outermost lists.
     /// `None` if it sends one to a key or an entry that is no variable.
-    pub fn moved_variables(&self, transform: &Transform) -> Option<Vec<VariableId>> {
+    pub fn moved_variables(
+        &self,
+        transform: impl Fn(usize) -> Transform,
+    ) -> Option<Vec<VariableId>> {
         let mut images = vec![0; self.variables.len()];
-        let moves = |shape: &Term| move_shape(shape, shape, transform, &mut images);
-        self.shapes.iter().all(moves).then_some(images)
+        let moves = |(unknown, shape)| move_shape(shape, shape, &transform(unknown), &mut images);
+        self.shapes.iter().enumerate().all(moves).then_some(images)
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::problem::Leaf;
-use super::{Problem, Rule, Variable, facts};
+use super::{Problem, Rule, Variable, facts, traps};
 use crate::eval::{Binding, Environment, Evaluator, library};
 use crate::fault::{Fault, Outcome};
 use crate::limits::Watch;
@@ -93,6 +93,7 @@ impl Puzzle {
             environment,
             shapes: Vec::new(),
             next_local: 0,
+            is_narrowed: !self.is_untouched(),
         };
         let (mut own_rules, mut awaited) = (Vec::new(), None);
         for (index, unknown) in self.unknowns.iter().enumerate() {
@@ -136,6 +137,7 @@ impl Puzzle {
         let is_ready =
             |rule: &&Rule| awaited.is_none() || !facts::awaits_domain(&environment, &rule.term);
         problem.require(own_rules.iter().chain(self.rules.iter().filter(is_ready)))?;
+        traps::check_indices(&problem, problem.rules.iter().map(|rule| &rule.term))?;
         let is_empty =
             |variable: &&Variable| variable.domain.as_elements().is_some_and(|set| set.is_empty());
         if let Some(variable) = problem.variables.iter().find(is_empty) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::limits::Stop;
 use crate::measure::Measurement;
 use crate::source::{Sources, Span};
-use crate::value::Value;
+use crate::value::{Number, Value};
 
 /// The answer to one question, or the value of one `print`.
 #[derive(Clone, Debug)]
@@ -32,6 +32,8 @@ pub struct Reply {
     pub stopped: Option<Stop>,
     /// Sentences that say what was counted or sought: what one solution is, and which are the same.
     pub meaning: Vec<String>,
+    /// Of the group of `up to`, if it is finite.
+    pub group_order: Option<Number>,
     /// Lines to show as they are, such as a game's variations.
     pub commentary: Vec<String>,
     pub nodes: u64,
@@ -140,6 +142,7 @@ impl Reply {
             solutions: Vec::new(),
             stopped: None,
             meaning: Vec::new(),
+            group_order: None,
             commentary: Vec::new(),
             nodes: 0,
         }

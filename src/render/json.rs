@@ -60,6 +60,7 @@ pub fn conclusion(answer: &Answer) -> String {
             Stop::Shard => "shard",
             Stop::Enough => "max-solutions",
         }),
+        group_order: answer.reply.group_order.as_ref().map(ToString::to_string),
         commentary: &answer.reply.commentary,
     })
 }
@@ -97,6 +98,8 @@ struct Conclusion<'a> {
     found: Found<'a>,
     claim: Option<&'a str>,
     stats: serde_json::Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    group_order: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stopped: Option<&'a str>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]

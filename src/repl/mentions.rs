@@ -93,9 +93,9 @@ impl<'s> Walk<'s> {
                     .used
                     .extend(question.given.iter().map(|(name, _)| mention(Space::Value, name)));
                 let given = question.given.iter().map(|(_, value)| value);
-                let clauses = [&question.conditions, &question.up_to, &question.showing]
-                    .into_iter()
-                    .flatten();
+                let up_to =
+                    question.up_to.iter().flat_map(|(group, of)| [group].into_iter().chain(of));
+                let clauses = question.conditions.iter().chain(up_to).chain(&question.showing);
                 let objective = question.objective.iter().map(|(_, value)| value);
                 let values = given
                     .chain(clauses)

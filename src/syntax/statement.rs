@@ -114,7 +114,12 @@ impl<'s> Builder<'s> {
                     .hint(hint)
                     .at(word.span));
             }
-            "up" => question.up_to.extend(self.expressions(clause)?),
+            "up" => {
+                for acting in clause.all(Rule::acting) {
+                    let mut parts = self.expressions(&acting)?.into_iter();
+                    question.up_to.extend(parts.next().map(|group| (group, parts.next())));
+                }
+            }
             "showing" => question.showing.extend(self.expressions(clause)?),
             "by" => {
                 once(question.by.is_some(), "`by`", "join the keys in a tuple: `by (a, b)`")?;

@@ -104,7 +104,8 @@ pub struct Question<'s> {
     pub conditions: Vec<Expression<'s>>,
     pub by: Option<Expression<'s>>,
     pub distinct: Option<Expression<'s>>,
-    pub up_to: Vec<Expression<'s>>,
+    /// Each group, and what follows its `of`.
+    pub up_to: Vec<(Expression<'s>, Option<Expression<'s>>)>,
     pub showing: Vec<Expression<'s>>,
     pub name: Option<Name<'s>>,
     pub claim: Option<Claim<'s>>,

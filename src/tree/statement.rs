@@ -68,10 +68,17 @@ pub struct Question {
     pub conditions: Vec<Term>,
     pub by: Option<Term>,
     pub distinct: Option<Term>,
-    pub up_to: Vec<Term>,
+    pub up_to: Vec<Acting>,
     pub showing: Vec<Term>,
     pub name: Option<GlobalId>,
     pub claim: Option<Claim>,
+}
+
+/// `G`, or `G of x`, after `up to`.
+#[derive(Clone, Debug)]
+pub struct Acting {
+    pub group: Term,
+    pub of: Option<Term>,
 }
 
 impl Question {
@@ -96,7 +103,9 @@ impl Question {
     pub fn terms(&self) -> impl Iterator<Item = &Term> {
         let (objective, given) =
             (self.objective.iter().map(|(_, term)| term), self.given.iter().map(|(_, term)| term));
-        let lists = [&self.conditions, &self.up_to, &self.showing].into_iter().flatten();
+        let up_to =
+            self.up_to.iter().flat_map(|acting| [&acting.group].into_iter().chain(&acting.of));
+        let lists = self.conditions.iter().chain(up_to).chain(&self.showing);
         objective.chain(given).chain(&self.by).chain(&self.distinct).chain(lists)
     }
 }

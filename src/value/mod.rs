@@ -34,7 +34,7 @@ pub use number::Number;
 pub use operators::{binary, field, index, negate};
 pub use polygon::{Point, Polygon};
 pub use set::Set;
-pub use symmetry::{Group, Holdings, Isometry, Transform};
+pub use symmetry::{Equivalence, Group, Holdings, Isometry, Transform};
 pub use wrap::Wrap;
 
 use crate::fault::{Fault, Mistake, Outcome};

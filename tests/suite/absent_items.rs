@@ -8,15 +8,15 @@ use crate::support::{agree, holds};
 fn sums_of_fractions() {
     holds(
         "find x: list of 0..2 size 1..2
-         count where sum(1 / a for a in x) == 7 expect 0
-         count where sum(1 / a for a in x) == 1 expect 2
-         solve where sum(1 / a for a in x) == 7 expect none",
+count where sum(1 / a for a in x) == 7 expect 0
+count where sum(1 / a for a in x) == 1 expect 2
+solve where sum(1 / a for a in x) == 7 expect none",
     );
     holds(
         "find lamp: square(3)
-         find posts: set of square(3) size 2
-         require lamp not in posts
-         count where sum(1 / distance2(p, lamp) for p in posts) > 1 expect 146",
+find posts: set of square(3) size 2
+require lamp not in posts
+count where sum(1 / distance2(p, lamp) for p in posts) > 1 expect 146",
     );
     holds(
         "find x: bag of 0..9 size 1..2\ncount where sum(1 / a for a in x if a != 0) == 1 expect 3",

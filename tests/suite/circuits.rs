@@ -157,7 +157,9 @@ fn random_clue(random: &mut Rng) -> String {
     let test = pick(random, &["== 1", "!= 1", "!= 2", "<= 1", ">= 1", "!= 1"]);
     match random.u8(..7) {
         0 | 1 => {
-            format!("count(e in edges(t) for e in edges(g) if e.ends <= {c}..{c} + (1, 1)) {test}")
+            format!(
+                "count(e in edges(t) for e in edges(g) if e.ends <= flat({c})..flat({c}) + (1, 1)) {test}"
+            )
         }
         2 => format!("count(c in visited(t) for c in b if c.x == {c}.x) {test}"),
         3 => format!("count([{c} in visited(t), {d} in visited(t)]) {test}"),

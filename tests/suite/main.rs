@@ -31,5 +31,6 @@ mod stages;
 mod support;
 mod sweeps;
 mod tilings;
+mod traps;
 mod typed_text;
 mod wraps;

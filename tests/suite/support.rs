@@ -67,9 +67,22 @@ pub fn mistake(text: &str) -> String {
 pub fn agree(text: &str) {
     let verdicts = |answers: &[Answer]| answers.iter().map(Answer::claim).collect::<Vec<_>>();
     let shown = |answers: &[Answer]| answers.iter().map(Answer::solutions).collect::<Vec<_>>();
-    let reference = run_with(options(Method::GenerateAndTest, 1), text);
+    let reference = match Interpreter::new(options(Method::GenerateAndTest, 1)).run(text) {
+        Ok(answers) => answers,
+        // A random rule may read the direction of a move half way round a board.
+        Err(errors) if errors[0].render(false).contains("as short one way round") => return,
+        Err(errors) => panic!("{}in\n{text}", errors[0].render(false)),
+    };
     assert!(reference.iter().all(Answer::is_complete), "too large to generate and test:\n{text}");
-    let alone = run(text);
+    let alone = match Interpreter::new(options(Method::Solver, 1)).run(text) {
+        Ok(answers) => answers,
+        // Or an index that no value can keep in range, and then there must be no solution.
+        Err(errors) if errors[0].render(false).contains("could never hold") => {
+            let is_empty = |value: &String| matches!(&**value, "0" | "none" | "{:}");
+            return assert!(values(&reference).iter().any(is_empty), "refused:\n{text}");
+        }
+        Err(errors) => panic!("{}in\n{text}", errors[0].render(false)),
+    };
     assert_eq!(values(&alone), values(&reference), "solver and generate-and-test on\n{text}");
     assert_eq!(verdicts(&alone), verdicts(&reference), "claims of\n{text}");
     // Starting 64 threads costs more than most of these puzzles, so only some get them.

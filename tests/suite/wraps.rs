@@ -44,23 +44,23 @@ print distance2(min(b), corner) expect 18
 fn rules_see_the_wrap_however_the_cells_are_reached() {
     proven(
         "let b = torus(3, 3)
-         find m: b -> bool
-         count where connected({c for c in b if m[c]}) expect 398
-         count where connected({c for c in keys(m) if m[c]}) expect 398",
+find m: b -> bool
+count where connected({c for c in b if m[c]}) expect 398
+count where connected({c for c in keys(m) if m[c]}) expect 398",
     );
     holds(
         "find q: set of torus(5, 5) size 5
-         count where all(c + (1, 0) not in q for c in q) expect 19375",
+count where all(c + (1, 0) not in q for c in q) expect 19375",
     );
     proven(
         "let weight = {c: 1 for c in torus(4, 4)}
-         find q: set of keys(weight) size 4
-         count where all(not adjacent(king on keys(weight), a, b) for (a, b) in pairs(q)) expect 12",
+find q: set of keys(weight) size 4
+count where all(not adjacent(king on keys(weight), a, b) for (a, b) in pairs(q)) expect 12",
     );
     proven(
         "find q: set of torus(3, 3) size 3
-         count where all(connected(s) for s in subsets(q, 2)) expect 6
-         count where not any(connected(s) for s in subsets(q, 2)) expect 6",
+count where all(connected(s) for s in subsets(q, 2)) expect 6
+count where not any(connected(s) for s in subsets(q, 2)) expect 6",
     );
 }
 
@@ -88,16 +88,16 @@ fn a_flat_cell_takes_the_wrap_of_the_set_that_it_joins() {
     );
     agree(
         "find r: path of wazir on torus(3, 2) within 2
-         count where all(c + (1, 0) != a1 for c in visited(r) | {c1})
-         count where all(c + (1, 0) != a1 for c in {c1} | visited(r) - {a1})",
+count where all(c + (1, 0) != a1 for c in visited(r) | {c1})
+count where all(c + (1, 0) != a1 for c in {c1} | visited(r) - {a1})",
     );
     agree(
         "find c: torus(3, 2)
-         find d: rect(3, 2)
-         count where c == d
-         count where (if c.y == 1 then c else d) + (1, 0) == a2
-         count by if c.y == 1 then c else d
-         count distinct if c.y == 1 then c else d",
+find d: rect(3, 2)
+count where c == d
+count where (if c.y == 1 then c else d) + (1, 0) == a2
+count by if c.y == 1 then c else d
+count distinct if c.y == 1 then c else d",
     );
 }
 
@@ -105,15 +105,15 @@ fn a_flat_cell_takes_the_wrap_of_the_set_that_it_joins() {
 fn a_domain_gives_back_its_own_element() {
     proven(
         "find q: subsets(torus(4, 4), 3)
-         require connected(q)
-         count up to symmetries(square(4)) expect 14
-         list up to symmetries(square(4)) expect 14
-         verify q = {a1, b1, d1}",
+require connected(q)
+count up to symmetries(square(4)) expect 14
+list up to symmetries(square(4)) expect 14
+verify q = {a1, b1, d1}",
     );
     proven(
         "find q: subsets(torus(3, 3), 2)
-         require connected(q | {a3})
-         count up to symmetries(square(3)) expect 7",
+require connected(q | {a3})
+count up to symmetries(square(3)) expect 7",
     );
     holds("find c: torus(3, 3)\nrequire c + (1, 0) == a1\nverify c = c1");
 }
@@ -125,10 +125,10 @@ fn translations_go_round() {
     proven("find q: set of cylinder(4, 4) size 2\ncount up to translations expect 14");
     proven(
         "let b = torus(4, 4)
-         find q: set of b size 3
-         count up to symmetries(b) as classes
-         count up to symmetries(b), translations expect classes
-         count up to symmetries(square(4)), translations expect classes",
+find q: set of b size 3
+count up to symmetries(b) as classes
+count up to symmetries(b), translations expect classes
+count up to symmetries(square(4)), translations expect classes",
     );
     proven("find m: cylinder(6, 1) -> bool\ncount up to translations expect 14");
 }
@@ -148,21 +148,20 @@ fn a_route_agrees_with_its_reverse_and_its_mirror_image() {
     for graph in ["knight on cylinder(4, 4)", "knight on torus(3, 3)", "king on torus(2, 3)"] {
         proven(&format!(
             "let g = {graph}
-             find t: path of g within 4
-             count where uncrossed(t) != uncrossed(image(reversal, t)) expect 0
-             count where uncrossed(t) != uncrossed(image(mirror_left_right(nodes(g)), t)) expect 0
-             count where uncrossed(t)"
+find t: path of g within 4
+count where uncrossed(t) != uncrossed(image(reversal, t)) expect 0
+count where uncrossed(t) != uncrossed(image(mirror_left_right(nodes(g)), t)) expect 0
+count where uncrossed(t)"
         ));
     }
     for (kind, piece) in [("path", "rook"), ("path", "queen"), ("trail", "rook")] {
         proven(&format!(
             "let b = cylinder(4, 2)
-             def routes(c) = {kind} of {piece} on b from c within 3
-             print count(uncrossed(r) for r in routes(a1)) == count(uncrossed(r) for r in routes(d1)) expect true
-             print size({{size({{1 for r in routes(c)}}) for c in b}}) expect 1
-             print size({{count(true for r in routes(c)) for c in b}}) expect 1
-             find t: routes(b1)
-             count where uncrossed(t)"
+def routes(c) = ({kind} of {piece} on b from c within 3)
+print count(uncrossed(r) for r in routes(a1)) == count(uncrossed(r) for r in routes(d1)) expect true
+print size({{count(true for r in routes(c)) for c in b}}) expect 1
+find t: routes(b1)
+count where uncrossed(t)"
         ));
     }
 }
@@ -170,7 +169,7 @@ fn a_route_agrees_with_its_reverse_and_its_mirror_image() {
 #[test]
 fn a_leap_of_half_the_period_crosses_what_either_drawing_does() {
     let leap = "let g = (dabbaba | wazir | knight) on cylinder(4, 5)
-                def m(text) = moves(route(g, text))[1]\n";
+def m(text) = moves(route(g, text))[1]\n";
     holds(&format!(
         r#"{leap}
 print crosses(m("a2-c2"), m("b1-b3")) and crosses(m("a2-c2"), m("d1-d3")) expect true

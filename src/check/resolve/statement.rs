@@ -9,8 +9,8 @@ use crate::source::Span;
 use crate::syntax::quote;
 use crate::syntax::tree::{self as written, Action as Written, Name};
 use crate::tree::{
-    Action, Claim, Collect, Comprehension, Expected, Function, Game, GlobalId, Kind, Question,
-    Statement, Term, Verb,
+    Acting, Action, Claim, Collect, Comprehension, Expected, Function, Game, GlobalId, Kind,
+    Question, Statement, Term, Verb,
 };
 
 impl<'s> Resolver<'_, '_, 's> {
@@ -167,7 +167,12 @@ impl<'s> Resolver<'_, '_, 's> {
             conditions: self.terms(&question.conditions),
             by: question.by.as_ref().map(|key| self.term(key)),
             distinct: question.distinct.as_ref().map(|key| self.term(key)),
-            up_to: self.terms(&question.up_to),
+            up_to: (question.up_to.iter())
+                .map(|(group, of)| Acting {
+                    group: self.term(group),
+                    of: of.as_ref().map(|of| self.term(of)),
+                })
+                .collect(),
             showing: self.terms(&question.showing),
             claim: self.claim(&question.claim),
             name: question.name.map(|name| self.declare_global(name)),

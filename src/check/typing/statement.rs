@@ -7,7 +7,8 @@ use super::{Frame, Typer};
 use crate::fault::Mistake;
 use crate::syntax::quote;
 use crate::tree::{
-    Action, Claim, Expected, Game, GlobalId, Kind, Play, Question, Relation, Statement, Term, Verb,
+    Acting, Action, Claim, Expected, Game, GlobalId, Kind, Play, Question, Relation, Statement,
+    Term, Verb,
 };
 
 /// How often a game's moves are gone through for the types of its state to settle.
@@ -66,7 +67,8 @@ impl Typer<'_> {
         let key = question.by.as_mut().map(|key| self.value(key));
         self.values(question.distinct.as_mut_slice());
         self.values(&mut question.showing);
-        for group in &mut question.up_to {
+        for Acting { group, of } in &mut question.up_to {
+            self.values(of.as_mut_slice());
             let found = self.value(group);
             if !found.item().unwrap_or(found.clone()).may_be(&Type::Transform) {
                 self.not_a(

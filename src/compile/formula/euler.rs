@@ -26,7 +26,8 @@ pub fn reckoning(request: &Request) -> Outcome<Option<Reckoning>> {
     let Some(mut figure) = Figure::of(&model).filter(|_| unchecked.is_empty()) else {
         return Ok(None);
     };
-    let generators = request.up_to.map(|group| group.generators()).transpose()?.unwrap_or_default();
+    let generators =
+        request.group().map(|group| group.generators()).transpose()?.unwrap_or_default();
     let joins_reversals = generators.iter().any(Transform::reverses);
     if !generators.iter().all(|transform| transform.forwards().is_identity())
         || joins_reversals && !figure.is_two_way

@@ -31,7 +31,8 @@ impl Analysis<'_> {
         {
             return Ok(Default::default());
         }
-        let classes = request.up_to.map(|group| self.classes(group, watch)).transpose()?.flatten();
+        let classes =
+            request.group().map(|group| self.classes(group, watch)).transpose()?.flatten();
         let counts_classes = classes.is_some();
         let classes = classes.unwrap_or_default();
         // Reversal alone commutes with everything, so any group may prune beside it.

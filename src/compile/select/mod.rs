@@ -149,7 +149,7 @@ fn symmetries(
     request: &Request,
 ) -> Outcome<(Vec<Permutation>, bool)> {
     let prover = || Prover::new(model, options, request.problem.watch());
-    Ok(match (request.aim, request.up_to) {
+    Ok(match (request.aim, request.group()) {
         (Aim::Count, Some(group)) => {
             prover().whole(group)?.map_or((Vec::new(), false), |group| (group, true))
         }

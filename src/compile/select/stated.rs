@@ -34,7 +34,7 @@ impl Stated {
         if !unchecked.is_empty() || model.objective.is_some() != request.objective.is_some() {
             return Ok(None);
         }
-        let symmetries = match request.up_to {
+        let symmetries = match request.group() {
             Some(group) => Prover::new(&model, &options, watch).whole(group)?,
             None => Some(vec![(0..model.options as OptionId).collect()]),
         };

@@ -70,7 +70,7 @@ pub fn translate(request: &Request) -> Outcome<Option<Translation>> {
 /// `None` unless each of the others maps no solution to one, as when it moves the only start.
 fn symmetries(analysis: &Analysis, request: &Request) -> Outcome<Option<Vec<Mapping>>> {
     let (model, watch) = (&analysis.model, request.problem.watch());
-    let Some(group) = request.up_to else { return Ok(Some(vec![Mapping::identity(model)])) };
+    let Some(group) = request.group() else { return Ok(Some(vec![Mapping::identity(model)])) };
     let most = MOST_SYMMETRIES.min(analysis.most_elements());
     let Some(elements) = group.elements(most, watch)? else { return Ok(None) };
     let mut mappings = vec![Mapping::identity(model)];

@@ -1,10 +1,10 @@
 //! One pass over the solutions of a puzzle: how they are sorted, and how many are wanted.
 
-use crate::compile::Problem;
+use crate::compile::{Problem, traps};
 use crate::eval::Evaluator;
 use crate::fault::Outcome;
 use crate::tree::Term;
-use crate::value::{Collate, Group, Value};
+use crate::value::{Collate, Equivalence, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Want {
@@ -22,7 +22,7 @@ pub struct Job {
     /// Always maximised.
     pub objective: Option<Term>,
     pub distinct: Option<Term>,
-    pub group: Option<Group>,
+    pub group: Option<Equivalence>,
 }
 
 /// What a job's terms come to for one solution.
@@ -72,12 +72,14 @@ impl Job {
     pub fn residual(&self, problem: &mut Problem) -> Outcome<Job> {
         let mut residual =
             |term: &Option<Term>| term.as_ref().map(|term| problem.residual(term)).transpose();
-        Ok(Job {
+        let job = Job {
             by: residual(&self.by)?,
             objective: residual(&self.objective)?,
             distinct: residual(&self.distinct)?,
             ..self.clone()
-        })
+        };
+        traps::check_indices(problem, &job.objective)?;
+        Ok(job)
     }
 
     /// `None` if one of them is undefined, which excludes the solution.

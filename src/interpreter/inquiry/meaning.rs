@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use crate::compile::Puzzle;
 use crate::eval::Evaluator;
-use crate::tree::{DomainForm, Kind, Question, Sense, Term, Verb};
-use crate::value::{Domain, Holdings, Turning, Value};
+use crate::tree::{Acting, DomainForm, Kind, Question, Sense, Term, Verb};
+use crate::value::{Domain, Holdings, Number, Turning, Value};
 
-pub fn sentences(question: &Question, puzzle: &Puzzle) -> Vec<String> {
+pub fn sentences(question: &Question, puzzle: &Puzzle, order: Option<&Number>) -> Vec<String> {
     let environment = &puzzle.environment;
     let written = |term: &Term| written(puzzle, term);
     let is_counted = matches!(question.verb, Verb::Count | Verb::List);
@@ -45,8 +45,15 @@ pub fn sentences(question: &Question, puzzle: &Puzzle) -> Vec<String> {
         sentences.extend(sentence);
     }
     if is_counted && !question.up_to.is_empty() {
-        let groups = question.up_to.iter().map(written).collect_vec();
+        let acting =
+            |Acting { group, of }: &Acting| [group].into_iter().chain(of).map(written).join(" of ");
+        let groups = question.up_to.iter().map(acting).collect_vec();
         sentences.push(format!("Those that differ only by {} count as one.", listed(&groups)));
+        sentences.extend(
+            order.map(|order| {
+                format!("The group has order {}.", Value::from(order.clone()).brief())
+            }),
+        );
     } else if is_counted && holds_cells && question.distinct.is_none() {
         sentences.push("Rotations and reflections count separately.".into());
     }

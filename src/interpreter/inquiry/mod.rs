@@ -77,7 +77,8 @@ impl Inquiry {
             Verb::List => Want::List(most.unwrap_or(usize::MAX).max(1)),
         };
         let (by, distinct) = (question.by.clone(), question.distinct.clone());
-        let job = Job { want, by, objective, distinct, group: up_to::group(question, &puzzle)? };
+        let job =
+            Job { want, by, objective, distinct, group: up_to::equivalence(question, &puzzle)? };
         Ok(Inquiry { question: Arc::new(question.clone()), puzzle, job })
     }
 

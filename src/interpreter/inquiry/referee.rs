@@ -8,7 +8,7 @@ use crate::compile::{Puzzle, Rule};
 use crate::eval::Evaluator;
 use crate::fault::Outcome;
 use crate::limits::Watch;
-use crate::value::{Collate, Flow, GO_ON, Group, Transform, Value};
+use crate::value::{Collate, Equivalence, Flow, GO_ON, Transform, Value};
 
 pub struct Referee<'a> {
     puzzle: &'a Puzzle,
@@ -123,11 +123,11 @@ pub fn all_hold<'r>(
 /// What solutions that are one have in common; `None` if each is its own.
 pub fn identity(
     distinction: Option<Value>,
-    group: Option<&Group>,
+    group: Option<&Equivalence>,
     values: impl FnOnce() -> Outcome<Values>,
     watch: &Watch,
 ) -> Outcome<Option<Value>> {
     let Some(group) = group else { return Ok(distinction) };
     let whole = distinction.map_or_else(|| values().map(Value::tuple), Ok)?;
-    group.canonical(&whole, watch).map(Some)
+    group.class_of(&whole, watch).map(Some)
 }

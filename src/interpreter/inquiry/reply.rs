@@ -24,7 +24,9 @@ impl Inquiry {
     /// `grace` outlasts the searcher's watch a little, so that a stopped search can still show what it found.
     pub fn reply(&self, searcher: &mut Searcher, grace: &Watch) -> Outcome<Reply> {
         let (started, verb) = (Instant::now(), self.question.verb);
-        let meaning = meaning::sentences(&self.question, &self.puzzle);
+        let up_to = self.job.group.as_ref().filter(|_| self.job.want != Want::One);
+        let group_order = up_to.and_then(|up_to| up_to.order(&searcher.crew.watch).ok());
+        let meaning = meaning::sentences(&self.question, &self.puzzle, group_order.as_ref());
         if verb == Verb::Verify
             && let Some(reason) = culprit::broken_rule(&self.puzzle)?
         {
@@ -87,6 +89,7 @@ impl Inquiry {
         let mut reply = Reply {
             stopped: survey.stopped,
             meaning,
+            group_order,
             nodes: searcher.nodes,
             ..Reply::of(Finding::Some)
         };

@@ -11,7 +11,7 @@ use crate::fault::{Mistake, Outcome};
 use crate::limits::Stop;
 use crate::solver::{NO_FLOOR, Score, Tally};
 use crate::tree::{Kind, Relation, Term};
-use crate::value::{Collated, Value};
+use crate::value::{Collated, Equivalence, Value};
 
 /// Beyond this, classes are told apart by their least images, which must be remembered.
 const MOST_IMAGES: usize = 1000;
@@ -273,6 +273,7 @@ impl<'a> Stage<'a, '_> {
             .job
             .group
             .as_ref()
+            .and_then(Equivalence::plain)
             .filter(|_| self.job.want != Want::One && self.job.distinct.is_none());
         let images =
             group.map(|group| group.elements(MOST_IMAGES, problem.watch())).transpose()?.flatten();

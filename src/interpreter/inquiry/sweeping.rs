@@ -58,6 +58,9 @@ impl Stage<'_, '_> {
         floor: Score,
     ) -> Outcome<bool> {
         let Planned::Search(plan) = planned else { return Ok(false) };
+        if request.has_scoped_group() {
+            return Ok(false);
+        }
         let is_wanted = request.aim == Aim::Count || request.objective.is_some();
         let is_whole = plan.unchecked.is_empty() && (plan.scored || request.objective.is_none());
         let is_shallow = plan.deepen_to.is_some() && !self.searcher.always_sweeps;

@@ -194,8 +194,8 @@ const QUESTIONS: &[Keyword] = &[
     },
     Keyword {
         names: &["up", "up to"],
-        form: "… up to G, …",
-        help: "Solutions are one if an element of the group that these generate maps one onto the other.",
+        form: "… up to G [of x], …",
+        help: "Solutions are one if an element of the group that these generate maps one onto the other. With `of x`, or `of (x, y)`, a group moves only those unknowns.",
         example: "find c: square(4)\ncount up to symmetries(square(4)) expect 3",
     },
     Keyword {

@@ -123,12 +123,31 @@ impl Domain {
     }
 
     pub fn has_reals(&self) -> bool {
+        matches!(self, Domain::Reals { .. }) || self.inner().is_some_and(Domain::has_reals)
+    }
+
+    /// The set that its items, or the values of its maps, are drawn from in the end.
+    pub fn innermost(&self) -> Option<&Set> {
         match self {
-            Domain::Sets { of, .. } | Domain::Bags { of, .. } | Domain::Lists { of, .. } => {
-                of.has_reals()
-            }
-            Domain::Maps { values, .. } => values.has_reals(),
-            _ => matches!(self, Domain::Reals { .. }),
+            Domain::Elements(set) | Domain::Permutations(set) => Some(set),
+            _ => self.inner()?.innermost(),
+        }
+    }
+
+    pub fn may_hold_maps(&self) -> bool {
+        let is_map = |first: Value| first.as_map().is_some();
+        matches!(self, Domain::Maps { .. })
+            || self.as_elements().and_then(Set::first).is_some_and(is_map)
+            || self.inner().is_some_and(Domain::may_hold_maps)
+    }
+
+    fn inner(&self) -> Option<&Domain> {
+        match self {
+            Domain::Sets { of, .. }
+            | Domain::Bags { of, .. }
+            | Domain::Lists { of, .. }
+            | Domain::Maps { values: of, .. } => Some(of),
+            _ => None,
         }
     }
 

@@ -59,8 +59,8 @@ fn too_large() -> Mistake {
 }
 
 /// The value, shifted until its cells touch file 1 and rank 1 (and level 1). Round a board that
-/// wraps any of its cells can be brought there, and the least result is taken.
-pub fn pushed(value: &Value, watch: &Watch) -> Outcome<Value> {
+/// wraps any of its cells can be brought there, so there are several results.
+pub fn pushed(value: &Value, watch: &Watch) -> Outcome<Vec<Value>> {
     let (mut cells, mut polygons, mut wrap) = (Vec::new(), Vec::new(), Wrap::NONE);
     descend(value, &mut |part| {
         polygons.extend(part.as_polygon().cloned());
@@ -70,7 +70,9 @@ pub fn pushed(value: &Value, watch: &Watch) -> Outcome<Value> {
         }
         Ok(part.as_set().is_none_or(|set| set.as_range().is_none()))
     })?;
-    let Some(&(first, _)) = cells.first() else { return pushed_polygons(value, &polygons) };
+    let Some(&(first, _)) = cells.first() else {
+        return Ok(vec![pushed_polygons(value, &polygons)?]);
+    };
     let [across, up, out] = [0, 1, 2].map(|axis| {
         let shift = |(cell, _): &(Cell, Wrap)| 1 - cell.coordinates()[axis];
         let is_flat = |(_, own): &&(Cell, Wrap)| own.periods()[axis].is_none();
@@ -84,7 +86,7 @@ pub fn pushed(value: &Value, watch: &Watch) -> Outcome<Value> {
         watch.check()?;
         Transform::from(Isometry::shift([dx, dy, dz])).image(value)
     });
-    images.process_results(|images| images.min().unwrap_or_else(|| value.clone()))
+    images.collect()
 }
 
 /// With no cells to keep on the grid, a shift need not be whole.

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
+use super::board::pushed;
 use super::holdings::{any_part, descend};
 use super::transform::check_one_side;
-use super::{Group, Holdings, Transform, pushed};
+use super::{Group, Holdings, Transform};
 use crate::fault::Outcome;
 use crate::limits::Watch;
 use crate::value::{Collate, Set, Value, inward};
@@ -14,18 +15,50 @@ impl Group {
     pub fn canonical(&self, value: &Value, watch: &Watch) -> Outcome<Value> {
         self.check_maps(value)?;
         let mut least: Option<Value> = None;
-        for element in self.core(watch)? {
-            watch.check()?;
-            let mut image = element.image(value)?;
-            if self.translates() {
-                image = pushed(&image, watch)?;
-            }
+        self.each_image(value, watch, &mut |mut image| {
             if !self.blocks().is_empty() {
                 image = Renaming::least(&image, self.blocks(), watch)?;
             }
-            least = least.into_iter().chain([image]).min();
-        }
+            least = least.take().into_iter().chain([image]).min();
+            Ok(())
+        })?;
         Ok(least.unwrap_or_else(|| value.clone()))
+    }
+
+    /// The images under the core and the translations, among which only the blocks are left to permute.
+    pub(super) fn each_image(
+        &self,
+        value: &Value,
+        watch: &Watch,
+        visit: &mut dyn FnMut(Value) -> Outcome<()>,
+    ) -> Outcome<()> {
+        for element in self.core(watch)? {
+            watch.check()?;
+            let image = element.image(value)?;
+            match self.translates() {
+                true => pushed(&image, watch)?.into_iter().try_for_each(&mut *visit)?,
+                false => visit(image)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether it moves a number that is one of these values, or within one.
+    pub fn moves_numbers_of(&self, values: &Set) -> bool {
+        let moved = |part: &Value| part.as_number().is_some() && self.moves_singly(part);
+        let mut listed = self.core_generators().iter().flat_map(Transform::listed);
+        match values.as_range() {
+            Some(_) => {
+                self.blocks().iter().any(|block| !block.intersection(values).is_empty())
+                    || listed.any(|(value, _)| values.contains(value))
+            }
+            None => any_part(values.listed(), &moved).unwrap_or(true),
+        }
+    }
+
+    fn moves_singly(&self, value: &Value) -> bool {
+        self.blocks().iter().any(|block| block.contains(value))
+            || self.core_generators().iter().any(|each| each.look_up(value).is_some())
     }
 
     /// Refuses a value with a map whose keys and values both hold numbers that the group moves.
@@ -33,10 +66,7 @@ impl Group {
         if !self.moves().meets(Holdings::NUMBERS) {
             return Ok(());
         }
-        let moved = |number: &Value| {
-            self.blocks().iter().any(|block| block.contains(number))
-                || self.core_generators().iter().any(|each| each.look_up(number).is_some())
-        };
+        let moved = |number: &Value| self.moves_singly(number);
         descend(value, &mut |part| {
             part.as_map().map_or(Ok(()), |map| check_one_side(map, &moved))?;
             Ok(true)
@@ -51,7 +81,7 @@ const WORTH_BOUNDING: usize = 4;
 ///
 /// The least image uses only the least names of each block, so just the members that occur in
 /// the value are renamed, each in turn to the least name still free.
-struct Renaming<'a> {
+pub(super) struct Renaming<'a> {
     value: &'a Value,
     blocks: &'a [Set],
     /// For each block, its members that have been named, in the order of their new names.
@@ -69,7 +99,7 @@ struct Least {
 }
 
 impl Renaming<'_> {
-    fn least(value: &Value, blocks: &[Set], watch: &Watch) -> Outcome<Value> {
+    pub fn least(value: &Value, blocks: &[Set], watch: &Watch) -> Outcome<Value> {
         let named = vec![Vec::new(); blocks.len()];
         let mut renaming = Renaming { value, blocks, named, choices: Vec::new(), least: None };
         renaming.name_in_order(value)?;

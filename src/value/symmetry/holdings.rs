@@ -1,7 +1,7 @@
 //! What a value is built from, as far as a transform cares.
 
 use std::borrow::Cow;
-use std::ops::BitOr;
+use std::ops::{BitAnd, BitOr};
 
 use itertools::Itertools;
 
@@ -58,7 +58,7 @@ impl Holdings {
         self.0 & other.0 != 0
     }
 
-    pub(super) fn words(self) -> String {
+    pub fn words(self) -> String {
         let names = ["cells", "vertices", "strings", "numbers", "routes or lists", "such nodes"];
         names.iter().enumerate().filter(|(bit, _)| self.0 >> bit & 1 == 1).map(|x| x.1).join(" or ")
     }
@@ -69,6 +69,14 @@ impl BitOr for Holdings {
 
     fn bitor(self, other: Holdings) -> Holdings {
         Holdings(self.0 | other.0)
+    }
+}
+
+impl BitAnd for Holdings {
+    type Output = Holdings;
+
+    fn bitand(self, other: Holdings) -> Holdings {
+        Holdings(self.0 & other.0)
     }
 }
 

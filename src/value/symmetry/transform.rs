@@ -69,6 +69,12 @@ impl Transform {
         Transform::assemble(self.0.isometry, self.0.listed.clone(), false)
     }
 
+    /// The same, but moving no number.
+    pub fn without_numbers(&self) -> Transform {
+        let listed = self.listed().iter().filter(|(value, _)| value.as_number().is_none());
+        Transform::assemble(self.0.isometry, listed.cloned().collect(), self.reverses())
+    }
+
     /// How it moves every cell that is not `listed`.
     pub fn isometry(&self) -> &Isometry {
         &self.0.isometry
@@ -254,7 +260,7 @@ pub(super) fn check_one_side(map: &Map, moved: &dyn Fn(&Value) -> bool) -> Outco
         return Err(Mistake::new(
             "this would move numbers in both the keys and the values of a map",
         )
-        .hint("give one side names of its own, such as strings or `vertex(n)`")
+        .hint("`up to G of m` moves only the values of `m`; or give one side names of its own, such as strings or `vertex(n)`")
         .into());
     }
     Ok(())

@@ -6,7 +6,8 @@ use super::{Finder, Symmetries};
 use crate::compile::general::Translation;
 use crate::compile::general::shape::{Holder, Layout, Shape, Sort, small_integer};
 use crate::model::general::{Interchange, Linear, Relabelling, Symmetry, Var, WIDEST};
-use crate::value::{Collate, Group, Holdings, Set, Transform, Value};
+use crate::value::symmetry::{Factor, Reach};
+use crate::value::{Collate, Equivalence, Group, Holdings, Set, Transform, Value};
 
 fn decision(sum: &Linear) -> Option<Var> {
     sum.as_shifted().map(|(var, _)| var)
@@ -14,35 +15,51 @@ fn decision(sum: &Linear) -> Option<Var> {
 
 impl Finder<'_> {
     /// Just this group, if the whole of it is proved to preserve the model.
-    pub fn exactly(mut self, group: &Group) -> Option<Symmetries> {
-        if group.translates() {
-            return None;
-        }
-        let mut generators = group.generators().ok()?;
-        let largest = group.blocks().iter().max_by_key(|block| block.len());
-        if let Some(block) = largest
-            && let Some(interchange) = self.as_interchange(block)
+    pub fn exactly(mut self, up_to: &Equivalence) -> Option<Symmetries> {
+        let blocks = up_to
+            .factors
+            .iter()
+            .flat_map(|it| it.group.blocks().iter().map(move |block| (block, it)));
+        let largest = blocks.max_by_key(|(block, _)| block.len());
+        let mut interchanged = None;
+        if let Some((block, factor)) = largest
+            && let Some(interchange) = self.as_interchange(block, &factor.reach)
         {
             self.admit_interchange(interchange).then_some(())?;
-            generators.retain(|generator| {
-                let is_within = generator.listed().iter().all(|(value, _)| block.contains(value));
-                !is_within || generator.reverses() || !generator.isometry().is_identity()
-            });
+            interchanged = Some((block, &factor.reach));
         }
-        for transform in generators {
-            let keeps_lines = transform.listed().iter().all(|(value, _)| value.as_cell().is_none())
-                && transform.isometry().wrap().is_none()
-                && !self.translation.codes.has_wraps;
-            self.admit(self.action(&transform)?, keeps_lines).then_some(())?;
+        for Factor { group, reach } in &up_to.factors {
+            if group.translates() {
+                return None;
+            }
+            for transform in group.generators().ok()? {
+                let is_within = |(block, own): (&Set, _)| {
+                    own == reach
+                        && transform.listed().iter().all(|(value, _)| block.contains(value))
+                };
+                if interchanged.is_some_and(is_within)
+                    && !transform.reverses()
+                    && transform.isometry().is_identity()
+                {
+                    continue;
+                }
+                let keeps_lines =
+                    transform.listed().iter().all(|(value, _)| value.as_cell().is_none())
+                        && transform.isometry().wrap().is_none()
+                        && !self.translation.codes.has_wraps
+                        && !reach.contains(&Reach::Nothing);
+                self.admit(self.action(&transform, reach)?, keeps_lines).then_some(())?;
+            }
         }
         Some(self.found)
     }
 
     /// The permutations of a block, if they only relabel the values of some decisions.
-    fn as_interchange(&self, block: &Set) -> Option<Interchange> {
-        let cycle = self.action(&Transform::from_pairs(
-            block.items().ok()?.iter().cloned().circular_tuple_windows(),
-        ))?;
+    fn as_interchange(&self, block: &Set, reach: &[Reach]) -> Option<Interchange> {
+        let cycle = self.action(
+            &Transform::from_pairs(block.items().ok()?.iter().cloned().circular_tuple_windows()),
+            reach,
+        )?;
         let vars =
             (0..cycle.targets.len()).filter(|&var| !cycle.values[var].is_identity()).collect_vec();
         let sort = vars.iter().map(|&var| self.translation.sorts[var]).all_equal_value().ok()?;
@@ -89,7 +106,7 @@ impl Finder<'_> {
         group
             .core_generators()
             .iter()
-            .flat_map(|motion| [self.action(motion), of_values(motion)])
+            .flat_map(|motion| [self.action(motion, &[]), of_values(motion)])
             .flatten()
             .dedup()
             .collect()
@@ -118,18 +135,24 @@ impl Finder<'_> {
         moved.into_iter().map(image).collect::<Option<Vec<_>>>().map(Relabelling::new)
     }
 
-    /// What the transform does to the decisions, if it moves each one's value to one other.
-    fn action(&self, transform: &Transform) -> Option<Symmetry> {
+    /// What the transform does to the decisions, if it moves each one's value to one other. It acts on the
+    /// whole of any unknown that `reach` leaves out.
+    fn action(&self, transform: &Transform, reach: &[Reach]) -> Option<Symmetry> {
         let Translation { problem, shapes, sorts, codes, declared, .. } = self.translation;
         // A list or tuple may be moved as a whole, or reversed within a variable.
         let has_lists = shapes.iter().any(|shape| matches!(shape, Shape::Many(many) if many.holder == Holder::List || many.entries.iter().any(|entry| entry.item.known().is_some_and(is_compound))))
             || (0..codes.in_order).any(|code| is_compound(&codes.value(Sort::Code, code)));
-        if (transform.reverses() && has_lists)
+        if ((transform.reverses() || reach.contains(&Reach::Values)) && has_lists)
             || transform.listed().iter().any(|(value, _)| is_compound(value))
         {
             return None;
         }
-        let targets = problem.moved_variables(transform)?;
+        let reach = |unknown: usize| reach.get(unknown).copied().unwrap_or(Reach::Whole);
+        let targets = problem.moved_variables(|unknown| match reach(unknown) {
+            Reach::Nothing => Transform::identity(),
+            Reach::Values => transform.without_numbers(),
+            Reach::Whole => transform.clone(),
+        })?;
         let [truths, numbers, coded] =
             [Sort::Truth, Sort::Number, Sort::Code].map(|sort| self.relabelling(transform, sort));
         let mut symmetry = Symmetry::identity(sorts.len());
@@ -148,8 +171,9 @@ impl Finder<'_> {
                 (to, relabelling.cloned().unwrap_or_default());
             Some(())
         };
-        for (shape, &target) in shapes.iter().zip(&targets) {
+        for ((shape, &target), variable) in shapes.iter().zip(&targets).zip(&problem.variables) {
             match (shape, &shapes[target]) {
+                _ if reach(variable.leaf.0) == Reach::Nothing => {}
                 (Shape::Scalar(_, from), Shape::Scalar(_, to)) => {
                     send(decision(from)?, decision(to)?, true)?
                 }
