@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate};
+
 pub const SOURCE_BYTES: u64 = 16 << 20;
 pub const DATA_BYTES: u64 = 256 << 20;
 pub const NESTING: usize = 200;
@@ -114,8 +116,10 @@ impl Watch {
 
     /// Whether `bytes` more would be within the memory limit.
     pub fn has_room(&self, bytes: u64) -> bool {
-        let used = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64);
-        used.saturating_add(bytes) <= self.memory_limit()
+        let Some(used) = memory_stats::memory_stats() else { return true };
+        let fits = |used: usize, limit| (used as u64).saturating_add(bytes) <= limit;
+        // An allocation that `ulimit -v` refuses would abort, so some addresses are kept in hand.
+        fits(used.physical_mem, self.memory_limit()) && fits(used.virtual_mem, addresses() / 8 * 7)
     }
 
     /// Stops the run if `bytes` more would pass the memory limit. Call it before a large allocation.
@@ -124,6 +128,15 @@ impl Watch {
             self.stop(Stop::Memory);
         }
         self.check()
+    }
+
+    /// Likewise for so many items of that size, if they are enough to matter.
+    #[inline]
+    pub fn reserve_items(&self, count: usize, size: usize) -> Result<(), Stop> {
+        match count.saturating_mul(size) as u64 {
+            bytes if bytes >= 4 << 20 => self.reserve(bytes),
+            _ => Ok(()),
+        }
     }
 
     /// Enforces these limits from another thread, for as long as the guard lives.
@@ -185,20 +198,26 @@ impl Watch {
 }
 
 fn available_memory() -> u64 {
-    let mut system = sysinfo::System::new();
+    let (mut system, own) = (sysinfo::System::new(), Pid::from_u32(std::process::id()));
     system.refresh_memory();
-    system
-        .cgroup_limits()
-        .map_or(u64::MAX, |limits| limits.total_memory)
-        .min(system.available_memory())
-        .min(addressable_memory())
+    system.refresh_processes_specifics(
+        ProcessesToUpdate::Some(&[own]),
+        false,
+        ProcessRefreshKind::nothing(),
+    );
+    // A cgroup's "free" memory leaves out the file cache, which it gives up on demand.
+    let group = system.process(own).and_then(Process::cgroup_limits);
+    let in_group = group.map_or(u64::MAX, |group| group.total_memory.saturating_sub(group.rss));
+    // Stacks and the allocator claim addresses that they never fill.
+    let addressable = addresses() - (addresses() / 2).min(256 << 20);
+    system.available_memory().min(in_group).min(addressable)
 }
 
-/// What `ulimit -v` leaves, since stacks and the allocator claim addresses that they never fill.
-fn addressable_memory() -> u64 {
+/// What `ulimit -v` allows.
+fn addresses() -> u64 {
     #[cfg(unix)]
     if let Some(most) = rustix::process::getrlimit(rustix::process::Resource::As).current {
-        return most - (most / 2).min(256 << 20);
+        return most;
     }
     u64::MAX
 }

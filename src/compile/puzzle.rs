@@ -124,8 +124,14 @@ impl Puzzle {
                 },
                 None => {
                     let (variables, rules) = (&mut problem.variables, &mut own_rules);
-                    let mut flattening =
-                        Flattening { fixed: &self.fixed, leaf: (index, 0), span, variables, rules };
+                    let mut flattening = Flattening {
+                        fixed: &self.fixed,
+                        watch: &self.environment.watch,
+                        leaf: (index, 0),
+                        span,
+                        variables,
+                        rules,
+                    };
                     flattening.shape(name.to_owned(), &domain).map_err(|fault| fault.or_at(span))?
                 }
             };
@@ -153,6 +159,7 @@ impl Puzzle {
 /// Makes the variables of one unknown.
 struct Flattening<'a> {
     fixed: &'a FxHashMap<Leaf, Value>,
+    watch: &'a Watch,
     leaf: Leaf,
     span: Span,
     variables: &'a mut Vec<Variable>,
@@ -162,6 +169,7 @@ struct Flattening<'a> {
 impl Flattening<'_> {
     fn shape(&mut self, name: String, domain: &Domain) -> Outcome<Term> {
         let span = self.span;
+        self.watch.check()?;
         match domain {
             Domain::Lists { of, sizes } if sizes.least == sizes.most => {
                 self.list(&name, of, sizes.least)

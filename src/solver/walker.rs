@@ -98,7 +98,11 @@ impl<S: Space> Cursor<S> {
     }
 
     /// Shows `visit` each node of some seeded descents, with its living choices, until it says to stop.
-    fn descend_at_random(&mut self, visit: &mut dyn FnMut(&mut S, Step, &[Choice]) -> bool) {
+    fn descend_at_random(
+        &mut self,
+        watch: &Watch,
+        visit: &mut dyn FnMut(&mut S, Step, &[Choice]) -> bool,
+    ) {
         // Not `fastrand`, whose sequence may change: checkpoints hold a digest of these descents.
         let mut random = 1_u64;
         'descents: for _ in 0..DESCENTS {
@@ -109,7 +113,9 @@ impl<S: Space> Cursor<S> {
                 let mut living: Vec<Choice> =
                     step.is_open().then(|| space.choices_aside()).into_iter().flatten().collect();
                 living.retain(|&choice| {
-                    (space.enter_aside(choice) != Step::Dead).then(|| space.leave_aside()).is_some()
+                    (watch.check().is_ok() && space.enter_aside(choice) != Step::Dead)
+                        .then(|| space.leave_aside())
+                        .is_some()
                 });
                 if !visit(space, step, &living) {
                     break 'descents;
@@ -202,7 +208,7 @@ impl<S: Space> Walker for Cursor<S> {
 
     fn signature(&mut self) -> Vec<u64> {
         let mut met = Vec::new();
-        self.descend_at_random(&mut |space, step, living| {
+        self.descend_at_random(&Watch::default(), &mut |space, step, living| {
             met.push(step as u64);
             met.extend(living);
             if step.is_solved() {
@@ -232,7 +238,7 @@ impl<S: Space> Walker for Cursor<S> {
     fn estimate_nodes(&mut self, watch: &Watch) -> f64 {
         const PLENTY: f64 = 1e18;
         let (mut total, mut width) = (0.0, 1.0);
-        self.descend_at_random(&mut |_, _, living| {
+        self.descend_at_random(watch, &mut |_, _, living| {
             total += width * living.len() as f64;
             width = if living.is_empty() { 1.0 } else { width * living.len() as f64 };
             total < PLENTY && watch.check().is_ok()

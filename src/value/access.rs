@@ -123,6 +123,9 @@ impl Value {
     /// The items of any collection, group or domain, built now if need be.
     pub fn gathered(&self, watch: &Watch) -> Outcome<Cow<'_, [Value]>> {
         if !matches!(self, Value::Group(_) | Value::Domain(_)) {
+            self.as_set()
+                .filter(|set| !set.is_built())
+                .map_or(Ok(()), |range| make_room(range.len(), watch))?;
             return self.items().map(Cow::Borrowed);
         }
         let mut items = Vec::new();

@@ -38,7 +38,7 @@ pub use symmetry::{Equivalence, Group, Holdings, Isometry, Transform};
 pub use wrap::Wrap;
 
 use crate::fault::{Fault, Mistake, Outcome};
-use crate::limits;
+use crate::limits::{self, Watch};
 
 /// Cheap to clone. `==` here means interchangeable: for the language's, see `collation`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -103,6 +103,13 @@ pub fn inward<T>(step: impl FnOnce() -> T) -> T {
 #[inline]
 pub fn check_elements(count: usize) -> Outcome<()> {
     if count > limits::ELEMENTS { Err(too_many_elements()) } else { Ok(()) }
+}
+
+/// Likewise, before a collection is built at one go: it may pass the memory limit too.
+#[inline]
+pub fn make_room(count: usize, watch: &Watch) -> Outcome<()> {
+    check_elements(count)?;
+    Ok(watch.reserve_items(count, size_of::<Value>())?)
 }
 
 #[cold]

@@ -1,7 +1,7 @@
 //! The operators: arithmetic, indexing and fields.
 
 use super::comparison::{differ_in_form, missing_from};
-use super::{Bounds, Cell, Number, Set, Value, Wrap, check_elements, likeness, network};
+use super::{Bounds, Cell, Number, Set, Value, Wrap, likeness, make_room, network};
 use crate::fault::{Fault, Mistake, Outcome};
 use crate::limits::Watch;
 use crate::tree::{Field, Operator};
@@ -33,7 +33,7 @@ fn any_binary(operator: Operator, left: &Value, right: &Value, watch: &Watch) ->
         }
         (Range, Value::Cell(a, wrap), Value::Cell(b, other)) => {
             left.check_like(right, "make a range of")?;
-            rectangle(*a, *b, wrap.with(*other)?)
+            rectangle(*a, *b, wrap.with(*other)?, watch)
         }
         (Intersect | Union | Subtract, Value::Set(a), Value::Set(b)) => {
             left.check_like(right, "combine")?;
@@ -50,7 +50,7 @@ fn any_binary(operator: Operator, left: &Value, right: &Value, watch: &Watch) ->
         (Union, Value::Piece(a), Value::Piece(b)) => Ok(Value::Piece(a.union(b).into())),
         (Add, Value::List(a), Value::List(b)) => {
             left.check_like(right, "combine")?;
-            check_elements(a.len() + b.len())?;
+            make_room(a.len() + b.len(), watch)?;
             Ok(Value::list(a.iter().chain(b.iter()).cloned()))
         }
         (Add | Subtract, Value::Cell(cell, wrap), Value::Tuple(_)) => {
@@ -77,14 +77,15 @@ fn arithmetic(operator: Operator, a: &Number, b: &Number, watch: &Watch) -> Opti
     Some(result.map(Value::Number))
 }
 
-fn rectangle(from: Cell, to: Cell, wrap: Wrap) -> Outcome<Value> {
+fn rectangle(from: Cell, to: Cell, wrap: Wrap, watch: &Watch) -> Outcome<Value> {
     if wrap.periods().iter().zip(from.way_to(to)).any(|(period, way)| period.is_some() && way < 0) {
         let hint = "to go round, shift a cell: `{c + (i, j) for i in 0..1, j in 0..1}`; \
                     to stay inside, write `flat(c)..flat(d)`";
         let message = format!("on a board that wraps, {from}..{to} could go round or stay inside");
         return Err(Mistake::new(message).hint(hint).into());
     }
-    let cells = Bounds::of([from, to]).map_or(Ok(Set::empty()), Set::block)?;
+    let cells =
+        Bounds::of([from, to]).map_or(Ok(Set::empty()), |bounds| Set::block(bounds, watch))?;
     Ok(cells.clone().with_wrap(wrap.shared(cells.listed())?).into())
 }
 

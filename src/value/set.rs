@@ -9,8 +9,9 @@ use itertools::{Either, EitherOrBoth, Itertools};
 use super::collation::{self, lexicographic, refine_collation};
 use super::comparison::Forms;
 use super::deep::{Deep, deeper};
-use super::{Bounds, Cell, Collate, Number, Value, Wrap, check_elements, likeness};
+use super::{Bounds, Cell, Collate, Number, Value, Wrap, check_elements, likeness, make_room};
 use crate::fault::{Mistake, Outcome};
+use crate::limits::Watch;
 
 /// Among so few cells, looking at each is quicker than halving.
 const SCANNED: usize = 16;
@@ -60,9 +61,9 @@ impl Set {
     }
 
     /// Every cell of a box.
-    pub fn block(bounds: Bounds) -> Outcome<Set> {
+    pub fn block(bounds: Bounds, watch: &Watch) -> Outcome<Set> {
         let extents = [0, 1, 2].map(|axis| bounds.extent(axis).max(0) as usize);
-        check_elements(extents.into_iter().fold(1, usize::saturating_mul))?;
+        make_room(extents.into_iter().fold(1, usize::saturating_mul), watch)?;
         if extents.contains(&0) {
             return Ok(Set::empty());
         }
@@ -103,6 +104,10 @@ impl Set {
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.range.is_none() && self.listed().is_empty()
+    }
+
+    pub(super) fn is_built(&self) -> bool {
+        self.0.built.get().is_some()
     }
 
     pub fn size(&self) -> Number {

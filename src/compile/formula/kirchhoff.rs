@@ -24,7 +24,7 @@ struct Laplacian {
 /// The ways to give every node but one an arc, so that all lead to that one. Each node must have as many arcs in as out.
 pub fn arborescences(nodes: usize, arcs: &[Link], watch: &Watch) -> Result<BigUint, Stop> {
     let arcs = arcs.iter().copied().filter(|(from, to)| from != to).collect_vec();
-    let Some(mut arcs) = narrowed(nodes, &arcs) else { return Ok(BigUint::ZERO) };
+    let Some(mut arcs) = narrowed(nodes, &arcs, watch)? else { return Ok(BigUint::ZERO) };
     let (mut degrees, mut firsts) = (vec![0; nodes], (0..nodes - 1).collect_vec());
     arcs.iter().for_each(|&(from, _)| degrees[from as usize] += 1);
     degrees.pop();

@@ -47,10 +47,10 @@ pub fn plan(request: &Request) -> Outcome<Option<Planned>> {
 }
 
 /// The same links, with the nodes numbered so that few are joined across any cut. `None` unless they join all the nodes.
-fn narrowed(nodes: usize, links: &[Link]) -> Option<Vec<Link>> {
+fn narrowed(nodes: usize, links: &[Link], watch: &Watch) -> Result<Option<Vec<Link>>, Stop> {
     let (mut parts, mut neighbours) = (Parts::new(nodes), vec![Vec::new(); nodes]);
     if links.iter().filter(|&&(a, b)| parts.merge(a, b)).count() + 1 != nodes {
-        return None;
+        return Ok(None);
     }
     for &(a, b) in links {
         neighbours[a as usize].push(b);
@@ -61,8 +61,10 @@ fn narrowed(nodes: usize, links: &[Link]) -> Option<Vec<Link>> {
         list.dedup();
     }
     let mut numbers = vec![0; nodes];
-    for (node, number) in crate::solver::sweep::narrow_order(&neighbours).into_iter().zip(0..) {
+    for (node, number) in
+        crate::solver::sweep::narrow_order(&neighbours, watch)?.into_iter().zip(0..)
+    {
         numbers[node as usize] = number;
     }
-    Some(links.iter().map(|&(a, b)| (numbers[a as usize], numbers[b as usize])).collect())
+    Ok(Some(links.iter().map(|&(a, b)| (numbers[a as usize], numbers[b as usize])).collect()))
 }

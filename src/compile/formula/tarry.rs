@@ -15,7 +15,7 @@ type Figures = FxHashMap<Figure, BigUint>;
 
 /// The circuits of a graph with no loops, which have no start and no direction. Every degree must be even.
 pub fn circuits(nodes: usize, edges: &[Link], watch: &Watch) -> Result<BigUint, Stop> {
-    let Some(edges) = narrowed(nodes, edges) else { return Ok(BigUint::ZERO) };
+    let Some(edges) = narrowed(nodes, edges, watch)? else { return Ok(BigUint::ZERO) };
     let edges = edges.into_iter().map(|(a, b)| (a.min(b), a.max(b))).sorted().collect_vec();
     // The ends at each node of the edges that no figure holds yet.
     let (mut untouched, mut edges_left) = (vec![0; nodes], edges.len());

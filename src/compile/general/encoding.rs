@@ -49,6 +49,7 @@ pub fn encode(request: &Request, builder: &mut Builder) -> Lowered<Encoding> {
     let mut known: FxHashMap<&Domain, Candidates> = FxHashMap::default();
     let mut plans = Vec::new();
     for (id, variable) in problem.variables.iter().enumerate() {
+        problem.watch().check()?;
         let (of, holder, sizes) = match &variable.domain {
             Domain::Sets { of, sizes } => (
                 &**of,
@@ -179,10 +180,10 @@ fn is_plain(domain: &Domain) -> bool {
 }
 
 impl Encoding {
-    fn decide(&mut self, sort: Sort, values: Values, builder: &mut Builder) -> Linear {
+    fn decide(&mut self, sort: Sort, values: Values, builder: &mut Builder) -> Lowered<Linear> {
         self.sorts.push(sort);
         self.declared.push(values.clone());
-        Linear::var(builder.decision(values))
+        builder.decision(values).map(Linear::var)
     }
 
     fn shape(
@@ -193,7 +194,7 @@ impl Encoding {
     ) -> Lowered<Shape> {
         let element = |encoding: &mut Encoding, builder: &mut Builder| {
             let (sort, values) = candidates.numbers.clone().ok_or(Gap::NoForm)?;
-            Ok(Shape::Scalar(sort, encoding.decide(sort, values, builder)))
+            Ok(Shape::Scalar(sort, encoding.decide(sort, values, builder)?))
         };
         let mut entries = Vec::new();
         let (holder, layout) = match *form {
@@ -206,7 +207,7 @@ impl Encoding {
                 };
                 for item in candidates.set.iter() {
                     entries.push(Entry {
-                        times: self.decide(sort, Values::between(0, most), builder),
+                        times: self.decide(sort, Values::between(0, most), builder)?,
                         item: Shape::Known(item),
                     });
                 }
@@ -216,7 +217,8 @@ impl Encoding {
                 for place in 0..sizes.most {
                     let is_optional = place >= sizes.least;
                     let times = is_optional
-                        .then(|| self.decide(Sort::Truth, Values::between(0, 1), builder));
+                        .then(|| self.decide(Sort::Truth, Values::between(0, 1), builder))
+                        .transpose()?;
                     entries.push(Entry {
                         times: times.unwrap_or(Linear::constant(1)),
                         item: element(self, builder)?,

@@ -18,7 +18,7 @@ use super::{Aim, Planned, Problem, Request};
 use crate::fault::Outcome;
 use crate::model::general::{Linear, Model, Values, Var};
 use crate::tree::Kind;
-use builder::{Builder, Gap, Lowered};
+use builder::{Builder, Lowered};
 use judge::Question;
 use lower::Lowering;
 use shape::{Codes, Shape, Sort};
@@ -87,7 +87,7 @@ fn translate_and_plan(request: &Request) -> Lowered<Planned> {
 impl<'a> Translation<'a> {
     /// `ascending`: decisions to keep in order, and whether strictly.
     fn new(request: &Request<'a>, ascending: Option<(&[Var], bool)>) -> Lowered<Translation<'a>> {
-        let (problem, mut builder) = (request.problem, Builder::default());
+        let (problem, mut builder) = (request.problem, Builder::new(request.problem.watch()));
         let encoding::Encoding { codes, shapes, sorts, declared } =
             encoding::encode(request, &mut builder)?;
         if let Some((class, strictly)) = ascending {
@@ -111,7 +111,7 @@ impl<'a> Translation<'a> {
                 .last()
                 .map_or("allowed values", |&literal| builder.name(literal));
             forms.extend(is_enforced.then_some((rule, form)));
-            problem.watch().check().map_err(|_| Gap::NoForm)?;
+            problem.watch().check()?;
         }
         unchecked.sort_unstable();
         forms.sort_unstable();
@@ -137,6 +137,7 @@ impl<'a> Translation<'a> {
     }
 
     fn model(&mut self) -> Lowered<Model> {
+        self.problem.watch().check()?;
         let objective =
             self.objective.as_ref().map(|objective| self.builder.var(objective)).transpose()?;
         Ok(Model { points: self.codes.points(), ..self.builder.model(objective) })

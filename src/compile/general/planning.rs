@@ -18,14 +18,19 @@ use crate::solver::tree;
 /// Each part is searched with a copy of the whole model, so only so many variables may be copied.
 const MOST_COPIED: usize = 20_000_000;
 
+/// About what a search holds for each variable and each constraint.
+const BYTES_OF_PART: usize = 200;
+
 pub fn plan(mut translation: Translation, request: &Request) -> Lowered<Planned> {
-    let mut model = translation.model()?;
+    let (mut model, watch) = (translation.model()?, request.problem.watch());
     if translation.builder.is_refuted {
         model = model.without_solutions();
     }
     let scopes = model.scopes().unwrap_or_default();
+    watch.check()?;
     let mut strategy = strategy::strategy(&model, &scopes, translation.objective.as_ref());
     let is_trusted = translation.is_whole && !translation.builder.is_refuted;
+    watch.check()?;
     let classes = request
         .up_to
         .filter(|_| is_trusted)
@@ -48,12 +53,14 @@ pub fn plan(mut translation: Translation, request: &Request) -> Lowered<Planned>
             (strategy.symmetries, strategy.interchange) = (Vec::new(), None);
         }
     }
+    watch.check()?;
     tightening::tighten(&mut model, &scopes);
     strategy.cases = strategy::cases(&model, translation.objective.as_ref());
     strategy.distances = strategy::distances(&model);
     if strategy.distances.is_empty() {
         pairing::pair_up(&mut model);
     }
+    watch.check()?;
     let are_scopes_known = scopes.len() == model.demands().count();
     let is_plain_count = are_scopes_known
         && may_skip
@@ -70,6 +77,7 @@ pub fn plan(mut translation: Translation, request: &Request) -> Lowered<Planned>
     {
         return Ok(product);
     }
+    watch.check()?;
     implied::strengthen(&mut model, &strategy.order);
     if is_plain_count && let Some(count) = recalled(&translation, &model, &strategy) {
         let count = count * translation.weight;
@@ -127,6 +135,9 @@ fn product(
 }
 
 fn search(translation: &Translation, model: &Model, strategy: Strategy) -> Lowered<Plan> {
+    let parts = model.domains.len() + model.constraints.len();
+    translation.problem.watch().reserve_items(parts, BYTES_OF_PART)?;
+    translation.problem.watch().check()?;
     let (codes, shapes) = (Arc::new(translation.codes.clone()), translation.shapes.clone());
     let judge = |question: &super::Question| -> Box<dyn Judge> {
         Box::new(Evaluating {

@@ -161,7 +161,7 @@ fn block(call: &Call, sides: &[usize]) -> Outcome<Set> {
     for (axis, &argument) in sides.iter().enumerate() {
         high[axis] = call.read(argument, Value::to_count)? as i64;
     }
-    Set::block(Bounds { low, high, solid })
+    Set::block(Bounds { low, high, solid }, call.watch)
 }
 
 fn wrapping(call: &Call, joins_ranks: bool) -> Outcome<Value> {

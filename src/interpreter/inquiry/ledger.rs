@@ -14,6 +14,8 @@ use crate::interpreter::journal::records::{StoredRow, StoredSolution};
 use crate::value::stored::Stored;
 use crate::value::{Collated, Value};
 
+const MOST_UNFINISHED_ROWS: usize = 10_000;
+
 /// A value for each unknown, in the order declared.
 pub type Values = Vec<Value>;
 
@@ -102,6 +104,17 @@ impl Ledger {
         Ledger { rows: std::mem::take(&mut self.rows), ..Ledger::new(self.room) }
     }
 
+    /// For a search that was stopped: millions of rows would take long to join and to show. True if any are dropped.
+    pub fn abridge(&mut self) -> bool {
+        let Some(first_dropped) = self.rows.keys().nth(MOST_UNFINISHED_ROWS).cloned() else {
+            return false;
+        };
+        let dropped = self.rows.split_off(&first_dropped);
+        // Even to free them takes a while.
+        let _ = std::thread::Builder::new().spawn(move || drop(dropped));
+        true
+    }
+
     /// Whether the only row holds all the solutions that it has room for.
     pub fn is_full(&self) -> bool {
         self.rows.values().next().is_some_and(|entry| entry.used_room() >= self.room)
@@ -170,6 +183,10 @@ impl Ledger {
     /// As if the solutions of `later` had been entered here.
     pub fn append(&mut self, later: Ledger) {
         let room = self.room;
+        if self.rows.is_empty() && later.room <= room {
+            self.rows = later.rows;
+            return;
+        }
         for (key, mut later) in later.rows {
             let Some(entry) = self.entry(key, later.best.take()) else { continue };
             later.kept.retain(|kept| {

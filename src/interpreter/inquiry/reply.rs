@@ -54,6 +54,11 @@ impl Inquiry {
             survey.stopped = Some(Stop::Shard);
         }
 
+        if survey.stopped.is_some_and(|stop| stop != Stop::Shard)
+            && (survey.ledger.abridge() || survey.is_abridged)
+        {
+            survey.remarks.push("Only the first 10,000 rows that were found are shown.".into());
+        }
         if self.job.ends_when_full() {
             match searcher.show_kept(&mut survey) {
                 Err(Fault::Stopped(stop)) => survey.stopped = survey.stopped.or(Some(stop)),

@@ -61,6 +61,8 @@ pub struct Survey {
     pub ceiling: Option<Score>,
     /// Whether each row was searched alone, since the plan can hold `by` to one value.
     pub has_rows_apart: bool,
+    /// Whether rows were dropped once it was stopped.
+    pub is_abridged: bool,
     /// Sentences on how the search went.
     pub remarks: Vec<String>,
 }
@@ -76,6 +78,7 @@ impl Survey {
             impossibility: None,
             ceiling: None,
             has_rows_apart: false,
+            is_abridged: false,
             remarks: Vec::new(),
         }
     }

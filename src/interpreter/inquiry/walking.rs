@@ -72,6 +72,11 @@ impl Stage<'_, '_> {
             }
             self.searcher.save_if_due(self.survey)?;
         };
+        for stretch in stretches.iter_mut().filter(|_| ended.is_err()) {
+            if let Stretch::Done(collector) = stretch {
+                self.survey.is_abridged |= collector.ledger.abridge();
+            }
+        }
         ledger.append(joined(stretches, brief, plan));
         ended
     }

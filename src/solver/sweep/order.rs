@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 
 use super::estimate::Profile;
 use super::timetable::Timetable;
@@ -21,16 +21,16 @@ const GREEDY_PLACES: usize = 2000;
 pub fn best_timetable(model: &Decisions, watch: &Watch) -> Result<Timetable, Stop> {
     let neighbours = neighbours(model);
     let guides = if model.orders.is_empty() {
-        breadth_first_orders(&neighbours)
+        Either::Left(breadth_first_orders(&neighbours))
     } else {
-        model.orders.clone()
+        Either::Right(model.orders.iter().cloned())
     };
     let costed = |order: Vec<ItemId>| {
         watch
             .check()
             .map(|()| (Profile::of(model, &Timetable::new(model, &order)).log_total(), order))
     };
-    let mut orders: Vec<_> = guides.into_iter().map(costed).try_collect()?;
+    let mut orders: Vec<_> = guides.map(costed).try_collect()?;
     orders.sort_by(|a, b| a.0.total_cmp(&b.0));
     for guide in 0..orders.len().min(2 + GREEDY_PLACES / model.places.max(1)) {
         orders.push(costed(greedy(&neighbours, &orders[guide].1))?);
@@ -40,9 +40,9 @@ pub fn best_timetable(model: &Decisions, watch: &Watch) -> Result<Timetable, Sto
 }
 
 /// An order of a graph's nodes in which few of those to come are joined to those that are past.
-pub fn narrow_order(neighbours: &Neighbours) -> Vec<ItemId> {
-    let orders =
-        breadth_first_orders(neighbours).into_iter().map(|guide| greedy(neighbours, &guide));
+pub fn narrow_order(neighbours: &Neighbours, watch: &Watch) -> Result<Vec<ItemId>, Stop> {
+    let orders = breadth_first_orders(neighbours)
+        .map(|guide| watch.check().map(|()| greedy(neighbours, &guide)));
     let widths = |order: &Vec<ItemId>| {
         let (mut is_reached, mut reached) = (vec![false; order.len()], 0);
         let width = |(turn, &node): (usize, &ItemId)| {
@@ -53,7 +53,7 @@ pub fn narrow_order(neighbours: &Neighbours) -> Vec<ItemId> {
         };
         order.iter().enumerate().map(width).sorted_unstable().rev().collect_vec()
     };
-    orders.min_by_key(widths).unwrap_or_default()
+    orders.process_results(|orders| orders.min_by_key(widths).unwrap_or_default())
 }
 
 /// Places are neighbours if an option uses both, or a rule joins their options.
@@ -78,12 +78,12 @@ fn neighbours(model: &Decisions) -> Vec<Vec<ItemId>> {
 }
 
 /// The given order, and those from places spread through it and from the place furthest from each.
-fn breadth_first_orders(neighbours: &Neighbours) -> Vec<Vec<ItemId>> {
+fn breadth_first_orders(neighbours: &Neighbours) -> impl Iterator<Item = Vec<ItemId>> {
     let all = 0..neighbours.len() as ItemId;
     let near = all.clone().step_by(neighbours.len().div_ceil(STARTS).max(1));
     let far = near.clone().filter_map(|start| breadth_first(neighbours, start).pop());
     let starts = near.chain(far).unique();
-    starts.map(|start| breadth_first(neighbours, start)).chain([all.collect()]).collect()
+    starts.map(|start| breadth_first(neighbours, start)).chain([all.collect()])
 }
 
 fn breadth_first(neighbours: &Neighbours, start: ItemId) -> Vec<ItemId> {

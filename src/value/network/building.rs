@@ -1,11 +1,20 @@
 //! Making a graph: from pairs of nodes, or from another graph.
 
 use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Relabel;
-use super::graph::{ArcId, EdgeId, Graph, Join, Link, NodeId, Way, Ways, check_size};
-use crate::fault::Outcome;
-use crate::value::{Set, Value, Wrap, collation};
+use super::graph::{ArcId, EdgeId, Graph, Join, Link, NodeId, Way, Ways, check_size, make_room};
+use crate::fault::{Mistake, Outcome};
+use crate::limits::Watch;
+use crate::value::{Collated, Set, Value, collation};
+
+/// How pairs of nodes are read as edges.
+#[derive(Clone, Copy, Default)]
+pub struct Reading {
+    pub is_digraph: bool,
+    pub merge: bool,
+}
 
 impl Graph {
     pub(super) fn of_joins(nodes: Vec<Value>, mut joins: Vec<Join>, is_digraph: bool) -> Graph {
@@ -16,39 +25,78 @@ impl Graph {
         Graph::assemble(nodes, links, copies, Ways::default(), is_digraph)
     }
 
-    /// The nodes must ascend. A repeated pair is a parallel edge.
-    pub fn of_pairs(nodes: Vec<Value>, pairs: Vec<(NodeId, NodeId)>, is_digraph: bool) -> Graph {
-        let in_order =
-            |(a, b): (NodeId, NodeId)| if is_digraph { (a, b) } else { (a.min(b), a.max(b)) };
-        let mut joins = Vec::new();
-        for (copies, (a, b)) in pairs.into_iter().map(in_order).sorted_unstable().dedup_with_count()
-        {
-            for copy in 0..copies as u32 {
-                joins.push((a, b, copy));
-                joins.extend((!is_digraph).then_some((b, a, copy)));
-            }
+    /// The nodes must ascend. A repeated pair is a parallel edge, unless repeats are to `merge`.
+    pub fn of_pairs(
+        nodes: Vec<Value>,
+        pairs: &[(NodeId, NodeId)],
+        Reading { is_digraph, merge }: Reading,
+        watch: &Watch,
+    ) -> Outcome<Graph> {
+        // Repeats are not counted against the limit, but a file may list each edge both ways.
+        make_room(nodes.len(), pairs.len() >> u8::from(merge), watch)?;
+        let arcs = pairs.iter().flat_map(|&(a, b)| {
+            [(a, b), (b, a)].into_iter().take(1 + usize::from(!is_digraph && a != b))
+        });
+        // A counting sort, since a general one could not be stopped.
+        let mut ends = vec![0; nodes.len() + 1];
+        arcs.clone().for_each(|(from, _)| ends[from as usize + 1] += 1);
+        (0..nodes.len()).for_each(|node| ends[node + 1] += ends[node]);
+        let mut links = vec![Link { from: 0, to: 0, edge: 0 }; ends[nodes.len()]];
+        for (from, to) in arcs {
+            watch.check()?;
+            links[ends[from as usize]] = Link { from, to, edge: 0 };
+            ends[from as usize] += 1;
         }
-        Graph::of_joins(nodes, joins, is_digraph)
+        for leaving in links.chunk_by_mut(|a, b| a.from == b.from) {
+            watch.check()?;
+            leaving.sort_unstable();
+        }
+        if merge {
+            links.dedup();
+        }
+        let copies =
+            links.chunk_by(Link::eq).flat_map(|parallel| 0..parallel.len() as u32).collect();
+        let graph = Graph::assemble(nodes, links, copies, Ways::default(), is_digraph);
+        check_size(0, graph.edge_count()).map(|()| graph)
     }
 
-    /// A graph on `vertex(1)` to `vertex(size)`; the pairs count from 0.
+    /// `vertex(1)` to `vertex(size)`.
+    pub fn vertices(size: usize) -> Vec<Value> {
+        (1..=size as u32).map(Value::Vertex).collect()
+    }
+
+    /// A small graph on vertices, with no parallel edges. The pairs count from 0.
     pub fn of_vertices(size: usize, pairs: Vec<(NodeId, NodeId)>) -> Graph {
-        Graph::of_pairs((1..=size as u32).map(Value::Vertex).collect(), pairs, false)
+        let joins = pairs.into_iter().flat_map(|(a, b)| [(a, b, 0), (b, a, 0)]).collect();
+        Graph::of_joins(Graph::vertices(size), joins, false)
     }
 
     /// A graph on the ends of `pairs`, and on `others`.
     pub fn of_values(
         pairs: &[(Value, Value)],
         others: &[Value],
-        is_digraph: bool,
+        kind: Reading,
+        watch: &Watch,
     ) -> Outcome<Graph> {
-        let ends = pairs.iter().flat_map(|(a, b)| [a, b]).chain(others);
-        let nodes = Set::from_iter(ends.cloned());
-        Wrap::NONE.shared(nodes.items()?)?;
-        check_size(nodes.len(), pairs.len())?;
-        let id = |node: &Value| nodes.position(node).unwrap_or_default() as NodeId;
-        let pairs = pairs.iter().map(|(a, b)| (id(a), id(b))).collect();
-        Ok(Graph::of_pairs(nodes.items()?.to_vec(), pairs, is_digraph))
+        let mut ends = FxHashSet::default();
+        for end in pairs.iter().flat_map(|(a, b)| [a, b]).chain(others) {
+            watch.check()?;
+            ends.insert(end);
+            check_size(ends.len(), 0)?;
+        }
+        let nodes = Set::checked(ends.into_iter().cloned().collect())?;
+        let ids: FxHashMap<_, NodeId> = nodes.items()?.iter().map(Collated).zip(0..).collect();
+        let id = |node| -> Outcome<NodeId> {
+            watch.check()?;
+            let hint = "a closed route with no start equals the same round from any start";
+            let twins = || {
+                Mistake::new("two nodes are equal, though written differently").hint(hint).into()
+            };
+            ids.get(&Collated(node)).copied().ok_or_else(twins)
+        };
+        let pairs: Vec<_> =
+            pairs.iter().map(|(a, b)| Outcome::Ok((id(a)?, id(b)?))).try_collect()?;
+        Graph::of_pairs(nodes.items()?.to_vec(), &pairs, kind, watch)
     }
 
     /// All the nodes, and those edges as plain two-way ones.

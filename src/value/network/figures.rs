@@ -5,8 +5,10 @@ use std::f64::consts::TAU;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::graph::{Graph, NodeId, check_size};
+use super::Reading;
+use super::graph::{Graph, NodeId, make_room};
 use crate::fault::Outcome;
+use crate::limits::Watch;
 
 /// Each face lists its corners in order, all in the same sense as seen from outside.
 type Faces = Vec<Vec<NodeId>>;
@@ -31,27 +33,35 @@ impl Figure {
     }
 }
 
-pub fn complete(size: usize) -> Outcome<Graph> {
-    check_size(size, size.saturating_mul(size.saturating_sub(1)) / 2)?;
-    Ok(Graph::of_vertices(size, (0..size as NodeId).tuple_combinations().collect()))
+pub fn complete(size: usize, watch: &Watch) -> Outcome<Graph> {
+    let edges = size.saturating_mul(size.saturating_sub(1)) / 2;
+    large(size, edges, (0..size as NodeId).tuple_combinations(), watch)
 }
 
-pub fn ring(size: usize) -> Outcome<Graph> {
-    check_size(size, size)?;
-    let nodes: Vec<NodeId> = (0..size as NodeId).collect();
-    let mut graph = Graph::of_vertices(size, sides(&nodes).collect());
-    graph.figure = Figure::Ring(nodes);
+pub fn ring(size: usize, watch: &Watch) -> Outcome<Graph> {
+    let nodes = 0..size as NodeId;
+    let mut graph = large(size, size, nodes.clone().circular_tuple_windows(), watch)?;
+    graph.figure = Figure::Ring(nodes.collect());
     Ok(graph)
 }
 
 /// Two vertices are joined when their numbers less one differ in one binary digit.
-pub fn hypercube(dimension: usize) -> Outcome<Graph> {
+pub fn hypercube(dimension: usize, watch: &Watch) -> Outcome<Graph> {
     let size = 1usize << dimension.min(31);
-    check_size(size, size / 2 * dimension.min(31))?;
     let pairs = (0..size as NodeId)
         .cartesian_product(0..dimension)
         .map(|(node, bit)| (node, node | 1 << bit));
-    Ok(Graph::of_vertices(size, pairs.filter(|(a, b)| a != b).collect()))
+    large(size, size / 2 * dimension.min(31), pairs.filter(|(a, b)| a != b), watch)
+}
+
+fn large(
+    size: usize,
+    edges: usize,
+    pairs: impl Iterator<Item = (NodeId, NodeId)>,
+    watch: &Watch,
+) -> Outcome<Graph> {
+    make_room(size, edges, watch)?;
+    Graph::of_pairs(Graph::vertices(size), &pairs.collect_vec(), Reading::default(), watch)
 }
 
 /// A pentagon, a pentagram, and five spokes.

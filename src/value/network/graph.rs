@@ -11,7 +11,7 @@ use super::figures::Figure;
 use super::lines::{Vectors, shortest_vectors};
 use super::piece::Vector;
 use crate::fault::{Mistake, Outcome};
-use crate::limits;
+use crate::limits::{self, Watch};
 use crate::value::collation::{self, refine_collation};
 use crate::value::{Collate, Collated, Value, Wrap};
 
@@ -138,9 +138,18 @@ impl Graph {
 
     fn number_edges(&mut self) {
         let mut unmatched = 0;
+        // The arcs come to each node in the order of those that leave it, so no opposite need be sought twice.
+        let mut untried = self.first_arc.clone();
         for arc in self.arcs() {
-            let Link { from, to, .. } = self.link(arc);
-            let earlier = if to < from { self.opposite(arc) } else { None };
+            let (from, to, copy) = self.join(arc);
+            let mut earlier = None;
+            if to < from && !self.is_digraph {
+                let next = &mut untried[to as usize];
+                while self.join(*next) < (to, from, copy) {
+                    *next += 1;
+                }
+                earlier = Some(*next).filter(|&next| self.join(next) == (to, from, copy));
+            }
             self.links[arc as usize].edge = match earlier {
                 Some(opposite) => {
                     unmatched -= 1;
@@ -351,6 +360,12 @@ pub fn check_size(nodes: usize, edges: usize) -> Outcome<()> {
     Err(Mistake::new(format!("this graph would pass the limit of {limit} {things}"))
         .hint("try a smaller one")
         .into())
+}
+
+/// Comes before a graph is built at one go.
+pub fn make_room(nodes: usize, edges: usize, watch: &Watch) -> Outcome<()> {
+    check_size(nodes, edges)?;
+    Ok(watch.reserve_items(nodes + 2 * edges, size_of::<Link>() + 2 * size_of::<ArcId>())?)
 }
 
 impl PartialEq for Graph {

@@ -23,6 +23,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use automorphisms::{automorphisms, rotations};
+pub use building::Reading;
 pub use graph::{ArcId, Graph, Link, NodeId};
 pub use lines::{Drawing, agreed};
 pub use measures::{Parts, connected};

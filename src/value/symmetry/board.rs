@@ -24,7 +24,7 @@ impl Group {
             }
         }
         // On a torus the holes settle the matter too, and are usually fewer.
-        let holes = periods[1].map(|_| Set::block(bounds)?.difference(board)).transpose()?;
+        let holes = periods[1].map(|_| Set::block(bounds, watch)?.difference(board)).transpose()?;
         let witness = holes.as_ref().filter(|holes| holes.len() < board.len()).unwrap_or(board);
         let witnesses = witness.cells()?;
 

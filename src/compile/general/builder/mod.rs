@@ -9,6 +9,7 @@ mod require;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::limits::{Stop, Watch};
 use crate::model::general::{Form, Linear, Literal, Values, Var};
 pub use numbers::straight_line;
 use precedence::Precedence;
@@ -24,6 +25,13 @@ pub enum Gap {
     Undefined,
     /// No form fits it, or its numbers are too large.
     NoForm,
+}
+
+/// The planner looks at the watch once it has given up.
+impl From<Stop> for Gap {
+    fn from(_: Stop) -> Gap {
+        Gap::NoForm
+    }
 }
 
 pub type Lowered<T> = Result<T, Gap>;
@@ -44,6 +52,7 @@ pub struct Builder {
     precedence: [Precedence; 2],
     /// The work spent on turning rules into tables.
     condensed: u64,
+    pub watch: Watch,
 }
 
 pub fn combine<'a>(parts: impl IntoIterator<Item = (i64, &'a Linear)>) -> Lowered<Linear> {
@@ -59,13 +68,18 @@ pub fn difference(left: &Linear, right: &Linear) -> Lowered<Linear> {
 }
 
 impl Builder {
+    pub fn new(watch: &Watch) -> Builder {
+        Builder { watch: watch.clone(), ..Builder::default() }
+    }
+
     /// All the decisions must be made before anything else.
-    pub fn decision(&mut self, values: Values) -> Var {
+    pub fn decision(&mut self, values: Values) -> Lowered<Var> {
+        self.watch.check()?;
         debug_assert_eq!(self.decisions, self.domains.len());
         self.domains.push(values);
         self.forms.push(None);
         self.decisions += 1;
-        self.decisions - 1
+        Ok(self.decisions - 1)
     }
 
     pub fn form(&self, var: Var) -> Option<&Form> {
@@ -78,6 +92,7 @@ impl Builder {
 
     /// `values` must hold every value that the form can take.
     fn define(&mut self, form: Form, values: Values) -> Lowered<Var> {
+        self.watch.check()?;
         if let Some(&var) = self.defined.get(&form) {
             return Ok(var);
         }
@@ -149,6 +164,7 @@ impl Builder {
 
     /// The sum without its variables that have only one value.
     pub fn settled(&self, sum: &Linear) -> Lowered<Linear> {
+        self.watch.check()?;
         self.range(sum)?;
         let mut settled = sum.clone();
         settled.terms.retain(|&(var, factor)| {

@@ -26,6 +26,7 @@ pub fn interchangeable_decisions(
         .filter(is_open)
         .take(3)
         .find_map(|class| {
+            builder.watch.check().ok()?;
             let differ = all_differ(model, &class);
             if aim == Aim::Count && !(differ && class.len() <= MOST_COUNTED) {
                 return None;

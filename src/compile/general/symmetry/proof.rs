@@ -47,6 +47,9 @@ impl Prover {
         for (var, (&target, relabelling)) in
             symmetry.targets.iter().zip(&symmetry.values).enumerate()
         {
+            if self.builder.watch.check().is_err() {
+                return false;
+            }
             let (from, to) = (&self.builder.domains[var], &self.builder.domains[target]);
             if relabelling.is_identity() {
                 if from != to {

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use crate::eval::{Builtin, Call};
 use crate::fault::{Mistake, Outcome};
-use crate::value::network::{chains, figures, files};
-use crate::value::{Graph, Set, Value};
+use crate::value::network::{Reading, chains, figures, files};
+use crate::value::{Graph, Value};
 
 const OF_PAIRS: &[&str] = &[
     "(pairs: many((T, T))) -> graph",
@@ -49,7 +49,7 @@ pub const ENTRIES: &[Builtin] = &[
         help: "The graph that joins each of `n` vertices to every other.",
         example: "size(edges(complete(5))) == 10",
         partial: false,
-        run: |call| Ok(figures::complete(call.read(0, Value::to_count)?)?.into()),
+        run: |call| Ok(figures::complete(call.read(0, Value::to_count)?, call.watch)?.into()),
     },
     Builtin {
         name: "ring",
@@ -59,7 +59,7 @@ pub const ENTRIES: &[Builtin] = &[
         partial: false,
         run: |call| match call.read(0, Value::to_count)? {
             0 => Err(call.arguments[0].is_not("1 or more").at_argument(0).into()),
-            size => Ok(figures::ring(size)?.into()),
+            size => Ok(figures::ring(size, call.watch)?.into()),
         },
     },
     Builtin {
@@ -68,7 +68,7 @@ pub const ENTRIES: &[Builtin] = &[
         help: "The corners and edges of a cube in `n` dimensions.",
         example: "size(nodes(hypercube(4))) == 16",
         partial: false,
-        run: |call| Ok(figures::hypercube(call.read(0, Value::to_count)?)?.into()),
+        run: |call| Ok(figures::hypercube(call.read(0, Value::to_count)?, call.watch)?.into()),
     },
     Builtin {
         name: "petersen",
@@ -153,16 +153,21 @@ fn of_pairs(call: &Call, is_digraph: bool) -> Outcome<Value> {
     let (pairs, mut others) = match &call.arguments[0] {
         Value::Text(text) => chains::read(text)?,
         _ => (
-            call.read(0, |given| given.gathered(call.watch)?.iter().map(pair).collect())?,
+            call.read(0, |given| {
+                given
+                    .gathered(call.watch)?
+                    .iter()
+                    .map(|item| call.watch.check().map(|()| pair(item))?)
+                    .collect()
+            })?,
             Vec::new(),
         ),
     };
     if call.arguments.len() > 1 {
         others.extend_from_slice(&call.many(1)?);
     }
-    let graph = Graph::of_values(&pairs, &others, is_digraph)?;
-    Set::checked(graph.nodes().to_vec())?;
-    Ok(graph.into())
+    Graph::of_values(&pairs, &others, Reading { is_digraph, merge: false }, call.watch)
+        .map(Value::from)
 }
 
 fn pair(item: &Value) -> Outcome<(Value, Value)> {

@@ -44,5 +44,5 @@ pub fn read(file: &File) -> Outcome<Vec<Graph>> {
         let hint = "the file may have been cut short; if it is whole, correct the `p` line";
         return Err(file.broken(number, cause, hint));
     }
-    Ok(vec![merged(size, pairs)?])
+    Ok(vec![merged(file, size, &pairs)?])
 }

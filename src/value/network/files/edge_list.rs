@@ -9,6 +9,7 @@ use super::{File, quoted, refusal};
 use crate::fault::{Fault, Outcome};
 use crate::typed;
 use crate::value::Value;
+use crate::value::network::Reading;
 use crate::value::network::graph::{Graph, NodeId, check_size};
 
 const TWO_NODES: &str = "each line names two nodes, parted as on the other lines by a comma, a semicolon, a tab or spaces; put `#` before any other line";
@@ -317,12 +318,14 @@ impl<'a> List<'a> {
                 let place = || nodes.binary_search(&node(name)).expect("each name has its node");
                 *ids.entry(name).or_insert_with(|| place() as NodeId)
             });
-            pairs.push(if is_directed || a <= b { (a, b) } else { (b, a) });
+            pairs.push((a, b));
         }
-        pairs.sort_unstable();
-        pairs.dedup();
-        check_size(nodes.len(), pairs.len())?;
-        Ok(Graph::of_pairs(nodes, pairs, is_directed))
+        Graph::of_values(
+            &pairs,
+            &[],
+            Reading { is_digraph: is_directed, merge: true },
+            self.file.watch,
+        )
     }
 }
 

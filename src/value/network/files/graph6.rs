@@ -2,7 +2,7 @@
 
 use super::File;
 use crate::fault::Outcome;
-use crate::value::Value;
+use crate::value::network::Reading;
 use crate::value::network::graph::{Graph, NodeId, check_size};
 
 const HEADERS: [&str; 3] = [">>graph6<<", ">>sparse6<<", ">>digraph6<<"];
@@ -64,7 +64,7 @@ fn graph(file: &File, number: usize, line: &str) -> Outcome<Graph> {
         }
         pairs
     };
-    Ok(Graph::of_pairs(nodes.map(|node| Value::Vertex(node + 1)).collect(), pairs, is_digraph))
+    Graph::of_pairs(Graph::vertices(size), &pairs, Reading { is_digraph, merge: false }, file.watch)
 }
 
 fn bits(data: &[u8]) -> impl Iterator<Item = bool> {

@@ -10,8 +10,7 @@ mod tsplib;
 use std::io::Read;
 use std::path::Path;
 
-use itertools::Itertools;
-
+use super::Reading;
 use super::graph::{Graph, NodeId, check_size};
 use crate::archive::{Archive, unreadable};
 use crate::fault::{Fault, Mistake, Outcome};
@@ -37,6 +36,11 @@ pub fn read(archive: &Archive, folder: &Path, name: &str, watch: &Watch) -> Outc
             }
         };
     let mut bytes = Vec::new();
+    // The bytes, and then their text.
+    watch.reserve_items(
+        path.metadata().map_or(0, |file| file.len().min(limits::DATA_BYTES)) as usize,
+        2,
+    )?;
     let file = archive.open(&path).map_err(|mistake| mistake.at_argument(0))?;
     match file.take(limits::DATA_BYTES + 1).read_to_end(&mut bytes) {
         Ok(size) if size as u64 <= limits::DATA_BYTES => {}
@@ -106,13 +110,11 @@ fn quoted(word: &str) -> String {
 }
 
 /// Repeated edges are one.
-fn merged(size: usize, pairs: Vec<(NodeId, NodeId)>) -> Outcome<Graph> {
-    let pairs = pairs
-        .into_iter()
-        .map(|(a, b)| (a.min(b), a.max(b)))
-        .sorted_unstable()
-        .dedup()
-        .collect_vec();
-    check_size(size, pairs.len())?;
-    Ok(Graph::of_vertices(size, pairs))
+fn merged(file: &File, size: usize, pairs: &[(NodeId, NodeId)]) -> Outcome<Graph> {
+    Graph::of_pairs(
+        Graph::vertices(size),
+        pairs,
+        Reading { is_digraph: false, merge: true },
+        file.watch,
+    )
 }

@@ -34,7 +34,7 @@ pub fn read(file: &File) -> Outcome<Vec<Graph>> {
                 let words = lines.flat_map(|(number, line)| {
                     line.split_whitespace().map(move |word| (number, word))
                 });
-                return Ok(vec![merged(size, edges(file, words, size, by_rows)?)?]);
+                return Ok(vec![merged(file, size, &edges(file, words, size, by_rows)?)?]);
             }
             _ => return Err(file.broken(number, format!("can't read {}", quoted(line)), hint)),
         }
