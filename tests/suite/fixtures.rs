@@ -94,6 +94,46 @@ fn an_answer_that_no_mend_could_touch_is_kept() {
 }
 
 #[test]
+fn a_wrong_answer_in_a_checkpoint_is_searched_again_once() {
+    let wrong = [
+        ("sum-of-fractions", 5, "may be absent"),
+        ("named-answer", 2, "may be absent"),
+        ("subsets-on-a-torus", 3, "a board that wraps"),
+        ("listed-torus-sets", 3, "a board that wraps"),
+        ("half-way-round", 2, "a board that wraps"),
+        ("keys-of-moves", 6, "in more than one way"),
+        ("all-different-rounds", 2, "closed routes"),
+        ("edge-list", 1, "an edge list"),
+        ("chains", 1, "chains"),
+        ("typographic-minus", 1, "beyond ASCII"),
+        ("decimals", 1, "0.5"),
+        ("a-group-renames-a-count", 1, "`permutations`"),
+    ];
+    let folder = copy_of(MENDED);
+    for (name, questions, reason) in wrong {
+        let ran = resumed(&folder, name, &[]);
+        assert_searched_again(&ran, questions, reason);
+        // Some of these puzzles are refused, but none may give its stored answer.
+        let fresh = within(folder.path(), &[&format!("{name}.puz"), "--json"]);
+        assert_eq!((ran.status, ran.field("answer")), (fresh.status, fresh.field("answer")));
+        assert!(
+            ran.records().iter().all(|record| record["claim"] == "holds"),
+            "{name}: {}",
+            ran.out
+        );
+        assert!(!resumed(&folder, name, &[]).err.contains(AGAIN), "{name}");
+    }
+}
+
+#[test]
+fn a_stored_answer_does_not_hide_a_mistake() {
+    for name in ["index-zero", "index-of-an-index"] {
+        let ran = resumed(&copy_of(MENDED), name, &[]);
+        assert_eq!((ran.status, ran.out.as_str()), (2, ""), "{name}: {}", ran.err);
+    }
+}
+
+#[test]
 fn a_mend_is_seen_through_parameters_functions_loops_and_games() {
     let ran = resumed(&copy_of(MENDED), "indirect", &["-p", "board=torus(3, 3)"]);
     assert_searched_again(&ran, 6, "an index");
@@ -122,6 +162,14 @@ fn a_layer_that_a_mend_could_touch_is_not_read() {
     assert_searched_again(&ran, 1, "a board that wraps");
     let fresh = within(folder.path(), &["cylinder.puz", "--json"]);
     assert_eq!((ran.status, ran.field("answer")), (0, fresh.field("answer")));
+}
+
+#[test]
+fn merge_searches_again_what_old_shards_may_have_wrong() {
+    let shards = ["merge", "--json", "sum-of-fractions-0.json", "sum-of-fractions-1.json"];
+    let ran = within(copy_of(MENDED).path(), &shards);
+    assert_searched_again(&ran, 5, "may be absent");
+    assert_eq!(ran.field("answer"), json!(["0", "2", "146", "some", "3"]));
 }
 
 #[test]
