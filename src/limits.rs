@@ -198,7 +198,10 @@ impl Watch {
 }
 
 fn available_memory() -> u64 {
-    let (mut system, own) = (sysinfo::System::new(), Pid::from_u32(std::process::id()));
+    // Stacks and the allocator claim addresses that they never fill.
+    let addressable = addresses() - (addresses() / 2).min(256 << 20);
+    let Ok(mut system) = sysinfo::System::new() else { return addressable };
+    let own = Pid::from_u32(std::process::id());
     system.refresh_memory();
     system.refresh_processes_specifics(
         ProcessesToUpdate::Some(&[own]),
@@ -208,8 +211,6 @@ fn available_memory() -> u64 {
     // A cgroup's "free" memory leaves out the file cache, which it gives up on demand.
     let group = system.process(own).and_then(Process::cgroup_limits);
     let in_group = group.map_or(u64::MAX, |group| group.total_memory.saturating_sub(group.rss));
-    // Stacks and the allocator claim addresses that they never fill.
-    let addressable = addresses() - (addresses() / 2).min(256 << 20);
     system.available_memory().min(in_group).min(addressable)
 }
 

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::{Cell, Flow, GO_ON, Graph, Map, Move, Number, Piece, Polygon, Route, Set, Transform};
-use super::{Value, Visit, check_elements, likeness};
+use super::{Value, Visit, check_elements, likeness, make_room};
 use crate::fault::{Fault, Mistake, Outcome};
 use crate::limits::Watch;
 

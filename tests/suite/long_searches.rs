@@ -128,9 +128,39 @@ fn the_memory_limit_stops_a_run_with_its_question_open() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_limit_on_addresses_is_a_memory_limit() {
-    let mut cramped = assert_cmd::Command::new("sh");
-    cramped.args(["-c", "ulimit -v 700000; exec \"$0\" - --json", env!("CARGO_BIN_EXE_puz")]);
-    let ran =
-        Ran::of(cramped.write_stdin("print size([[[x, y] for y in 1..3000] for x in 1..30000])"));
-    assert_eq!((ran.status, ran.field("stopped")), (3, json!(["memory"])), "{}", ran.err);
+    for puzzle in [
+        "print size([[[x, y] for y in 1..3000] for x in 1..30000])",
+        "find m: 1..1000000 -> 1..9\nsolve",
+    ] {
+        let mut cramped = assert_cmd::Command::new("sh");
+        cramped.args(["-c", "ulimit -v 700000; exec \"$0\" - --json", env!("CARGO_BIN_EXE_puz")]);
+        let ran = Ran::of(cramped.write_stdin(puzzle));
+        assert_eq!((ran.status, ran.field("stopped")), (3, json!(["memory"])), "{}", ran.err);
+    }
+}
+
+#[test]
+fn compiling_and_building_a_graph_obey_the_limits() {
+    for puzzle in [
+        "find m: 1..300000 -> 1..9\nsolve",
+        "find x: permutation of 1..1000000\nsolve",
+        "print size(nodes(complete(3000)))",
+        "print size(nodes(hypercube(19)))",
+        "print size(nodes(queen on square(150)))",
+        "print size(square(3000))",
+    ] {
+        for (option, limit, reason) in
+            [("--memory-limit", "50M", "memory"), ("--time-limit", "10ms", "time")]
+        {
+            let ran = piped(puzzle, &["-", "--json", option, limit]);
+            assert_eq!((ran.status, ran.field("stopped")), (3, json!([reason])), "{puzzle}");
+        }
+    }
+}
+
+#[test]
+fn a_table_that_is_stopped_shows_only_its_first_rows() {
+    let ran = piped("find x: 1..100000000\ncount by x", &["-", "--memory-limit", "100M"]);
+    assert_eq!(ran.status, 3, "{}", ran.err);
+    assert!(ran.out.contains("Only the first 10,000 rows") && ran.out.lines().count() < 10_100);
 }

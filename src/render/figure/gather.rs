@@ -193,7 +193,8 @@ fn ground(domain: &Domain) -> Option<Board> {
 fn frame(cells: &[Cell]) -> Option<Board> {
     let bounds = Bounds::of(cells.iter().copied())?;
     let area = (0..3).map(|axis| bounds.extent(axis)).fold(1, i64::saturating_mul);
-    (area <= MOST_CELLS as i64).then(|| cells_in(&Set::block(bounds).ok()?).map(Board::empty))?
+    (area <= MOST_CELLS as i64)
+        .then(|| cells_in(&Set::block(bounds, &Watch::default()).ok()?).map(Board::empty))?
 }
 
 fn items(value: &Value) -> Option<&[Value]> {
@@ -356,9 +357,8 @@ fn of_piece(piece: &Value) -> Option<Board> {
     const REACHES: [i64; 3] = [4, 8, 12];
     let middle = Cell::flat(0, 0);
     let moves = REACHES.into_iter().map_while(|reach| {
-        let block =
-            Set::block(Bounds { low: [-reach, -reach, 0], high: [reach, reach, 0], solid: false })
-                .ok()?;
+        let bounds = Bounds { low: [-reach, -reach, 0], high: [reach, reach, 0], solid: false };
+        let block = Set::block(bounds, &Watch::default()).ok()?;
         let Value::Graph(graph) = network::on(piece, &block.into(), &Watch::default()).ok()? else {
             return None;
         };

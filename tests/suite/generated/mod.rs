@@ -85,37 +85,31 @@ fn try_law(law: &'static Law, seed: u64, puzzles: usize) {
 }
 
 #[test]
-#[ignore = "finds faults that are not mended yet"]
 fn the_solver_gives_the_answers_of_generate_and_test() {
     try_law(&METHODS, 1, 400);
 }
 
 #[test]
-#[ignore = "finds faults that are not mended yet"]
 fn threads_and_sweeps_keep_the_answers() {
     try_law(&THREADS, 6, 60);
 }
 
 #[test]
-#[ignore = "finds faults that are not mended yet"]
 fn two_ways_to_ask_one_thing_give_one_answer() {
     try_law(&RESTATEMENTS, 2, 100);
 }
 
 #[test]
-#[ignore = "finds faults that are not mended yet"]
 fn an_invariant_rule_cannot_tell_a_value_from_its_image() {
     try_law(&IMAGES, 3, 60);
 }
 
 #[test]
-#[ignore = "finds faults that are not mended yet"]
 fn moving_the_board_keeps_the_answer() {
     try_law(&MOVED, 4, 40);
 }
 
 #[test]
-#[ignore = "finds faults that are not mended yet"]
 fn shards_and_a_resume_keep_the_answers() {
     try_law(&CUTS, 5, 12);
 }

@@ -177,7 +177,7 @@ impl Builder {
             return Err(Gap::NoForm);
         }
         let (mut outputs, mut inputs) = (Vec::new(), vec![0; sums.len()]);
-        each_row(&axes, &mut |row| {
+        each_row(&axes, &mut |row| -> Lowered<()> {
             for ((input, view), place) in inputs.iter_mut().zip(&views).zip(&places) {
                 *input = view.constant + place.map_or(0, |(place, factor)| row[place] * factor);
             }

@@ -89,7 +89,7 @@ impl Builder {
         self.condensed += work + literal.var as u64 / 64;
         let (mut values, mut outputs) = (vec![0; literal.var + 1], Vec::new());
         decisions.iter().for_each(|&var| values[var] = self.domains[var].low);
-        each_row(&axes, &mut |row| {
+        each_row(&axes, &mut |row| -> Lowered<()> {
             open.iter().zip(row).for_each(|(&var, &value)| values[var] = value);
             for &part in parts {
                 values[part] =

@@ -170,8 +170,10 @@ impl Prover {
                 self.builder.extreme(matches!(form, Form::Maximum(_)), &inputs)
             }
             Form::Element(index, entries) => {
-                let entries: Vec<_> =
-                    entries.iter().map(|&(key, var)| Ok((key, self.image(var)?))).try_collect()?;
+                let entries: Vec<_> = entries
+                    .iter()
+                    .map(|&(key, var)| Lowered::Ok((key, self.image(var)?)))
+                    .try_collect()?;
                 let index = self.image(*index)?;
                 self.builder.element(&index, &entries)
             }
@@ -232,7 +234,7 @@ impl Prover {
                     Ok((sources, _)) if unshifted => sources,
                     _ => entries
                         .iter()
-                        .map(|&(var, shift)| Ok(self.image(var)?.plus(shift)))
+                        .map(|&(var, shift)| Lowered::Ok(self.image(var)?.plus(shift)))
                         .try_collect()?,
                 };
                 self.builder.all_different(&sums)

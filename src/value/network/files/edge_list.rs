@@ -10,7 +10,7 @@ use crate::fault::{Fault, Outcome};
 use crate::typed;
 use crate::value::Value;
 use crate::value::network::Reading;
-use crate::value::network::graph::{Graph, NodeId, check_size};
+use crate::value::network::graph::{Graph, NodeId};
 
 const TWO_NODES: &str = "each line names two nodes, parted as on the other lines by a comma, a semicolon, a tab or spaces; put `#` before any other line";
 const QUOTE_IT: &str = "if it is a name, put it between straight double quotes";
@@ -320,12 +320,8 @@ impl<'a> List<'a> {
             });
             pairs.push((a, b));
         }
-        Graph::of_values(
-            &pairs,
-            &[],
-            Reading { is_digraph: is_directed, merge: true },
-            self.file.watch,
-        )
+        let reading = Reading { is_digraph: is_directed, merge: true };
+        Graph::of_pairs(nodes, &pairs, reading, self.file.watch)
     }
 }
 
