@@ -68,8 +68,10 @@ impl Set {
             return Ok(Set::empty());
         }
         let [files, ranks, levels] = [0, 1, 2].map(|axis| bounds.low[axis]..=bounds.high[axis]);
-        let cells = itertools::iproduct!(files, ranks, levels)
-            .map(|(x, y, z)| Cell::at([x, y, z], bounds.solid).map(Value::from));
+        let cells = itertools::iproduct!(files, ranks, levels).map(|(x, y, z)| -> Outcome<Value> {
+            watch.check()?;
+            Cell::at([x, y, z], bounds.solid).map(Value::from)
+        });
         Ok(Set::from_sorted(cells.try_collect()?))
     }
 

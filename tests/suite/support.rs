@@ -69,8 +69,14 @@ pub fn agree(text: &str) {
     let shown = |answers: &[Answer]| answers.iter().map(Answer::solutions).collect::<Vec<_>>();
     let reference = match Interpreter::new(options(Method::GenerateAndTest, 1)).run(text) {
         Ok(answers) => answers,
-        // A random rule may read the direction of a move half way round a board.
-        Err(errors) if errors[0].render(false).contains("as short one way round") => return,
+        // A random rule may read the direction of a move half way round a board, or a stop that is never there.
+        Err(errors)
+            if ["as short one way round", "could never hold"]
+                .iter()
+                .any(|cause| errors[0].render(false).contains(cause)) =>
+        {
+            return;
+        }
         Err(errors) => panic!("{}in\n{text}", errors[0].render(false)),
     };
     assert!(reference.iter().all(Answer::is_complete), "too large to generate and test:\n{text}");
