@@ -1,7 +1,7 @@
 //! Routes that may share no stop: each can keep off the others' ends before those others are known.
 
 use super::{Problem, Rule};
-use crate::tree::{Kind, Operator, Relation, Term, VariableId};
+use crate::tree::{Builtin, Kind, Operator, Relation, Term, VariableId};
 use crate::value::{Domain, Value};
 
 impl Problem {
@@ -11,7 +11,7 @@ impl Problem {
         for Rule { term, span } in &self.rules {
             let Some([one, other]) = disjoint(term) else { continue };
             for (stops, other) in [(one, other), (other, one)] {
-                let Some(other) = route_in("visited", other) else { continue };
+                let Some(other) = route_in(Builtin::Visited, other) else { continue };
                 let ends = Kind::Constant(Value::set(self.known_ends(other))).at(*span);
                 let common = Kind::Binary(Operator::Intersect, stops.clone(), ends).at(*span);
                 let nothing = Kind::Constant(Value::set([])).at(*span);
@@ -29,7 +29,9 @@ impl Problem {
         let given =
             [&domain.from, &domain.to].into_iter().flatten().filter(|nodes| nodes.len() == 1);
         let is_end = |term: &Term| {
-            ["start", "end"].into_iter().any(|name| route_in(name, term) == Some(route))
+            [Builtin::Start, Builtin::End]
+                .into_iter()
+                .any(|name| route_in(name, term) == Some(route))
         };
         let required = self
             .rules
@@ -45,7 +47,7 @@ impl Problem {
 }
 
 /// The variable, if the term is that function of one.
-fn route_in(function: &str, term: &Term) -> Option<VariableId> {
+fn route_in(function: Builtin, term: &Term) -> Option<VariableId> {
     let [route] = term.call_of(function)? else { return None };
     if let Kind::Variable(variable) = route.kind { Some(variable) } else { None }
 }

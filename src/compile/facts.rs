@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Variable;
 use crate::eval::{Binding, Environment};
-use crate::tree::{Clause, Collect, Field, Kind, Node, Operator, Term};
+use crate::tree::{Builtin, Clause, Collect, Field, Kind, Node, Operator, Term};
 use crate::value::{Domain, Set, Value};
 
 /// Whether the test passes for some node that evaluating `term` might come to, through `let`s and functions too.
@@ -50,7 +50,7 @@ pub fn is_truth(term: &Node) -> bool {
     match &term.kind {
         Kind::Compare(..) | Kind::Not(_) | Kind::And(_) | Kind::Or(_) | Kind::Truth(_) => true,
         Kind::Comprehension(inner) => matches!(inner.collect, Collect::All | Collect::Any),
-        Kind::Builtin(builtin, _) => builtin.gives_truth(),
+        Kind::Builtin(builtin, _) => builtin.definition().gives_truth(),
         _ => false,
     }
 }
@@ -83,19 +83,20 @@ pub fn can_be_undefined(variables: &[Variable], term: &Node) -> bool {
             .zip(elements_of(variables, index))
             .is_some_and(|(keys, all)| all.is_subset(&keys)),
         // A `measure` takes the root of a negative as undefined, not as a mistake.
-        Kind::Builtin(builtin, _) if builtin.name == "sqrt" => {
-            builtin.partial || variables.first().is_some_and(|variable| variable.domain.has_reals())
+        Kind::Builtin(builtin, _) if *builtin == Builtin::Sqrt => {
+            builtin.definition().partial
+                || variables.first().is_some_and(|variable| variable.domain.has_reals())
         }
         Kind::Builtin(builtin, arguments) => {
-            builtin.partial && !is_extreme_of_something(builtin.name, arguments)
+            builtin.definition().partial && !is_extreme_of_something(*builtin, arguments)
         }
         _ => false,
     };
     by_itself || any(term.children())
 }
 
-fn is_extreme_of_something(name: &str, arguments: &[Term]) -> bool {
-    matches!(name, "min" | "max")
+fn is_extreme_of_something(name: Builtin, arguments: &[Term]) -> bool {
+    matches!(name, Builtin::Min | Builtin::Max)
         && match arguments {
             [only] => {
                 matches!(&only.kind, Kind::List(items) | Kind::Set(items) if !items.is_empty())
@@ -157,7 +158,7 @@ pub fn is_number(variables: &[Variable], term: &Node) -> bool {
         }
         Kind::Comprehension(inner) => matches!(inner.collect, Collect::Count | Collect::Sum),
         Kind::Builtin(builtin, _) => {
-            builtin.signatures.iter().all(|signature| signature.ends_with("-> number"))
+            builtin.definition().signatures.iter().all(|signature| signature.ends_with("-> number"))
         }
         _ => false,
     }

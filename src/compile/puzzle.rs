@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::problem::Leaf;
 use super::{Problem, Rule, Variable, facts, traps};
-use crate::eval::{Binding, Environment, Evaluator, library};
+use crate::eval::{Binding, Environment, Evaluator};
 use crate::fault::{Fault, Outcome};
 use crate::limits::Watch;
 use crate::source::Span;
-use crate::tree::{GlobalId, Kind, Term, VariableId};
+use crate::tree::{Builtin, GlobalId, Kind, Term, VariableId};
 use crate::value::{self, Domain, Map, Value};
 
 #[derive(Clone, Debug)]
@@ -176,10 +176,8 @@ impl Flattening<'_> {
             }
             Domain::Permutations(elements) => {
                 let list = self.list(&name, &Domain::Elements(elements.clone()), elements.len())?;
-                let function =
-                    library::function("all_different").expect("the library has `all_different`");
                 self.rules.push(Rule {
-                    term: Kind::Builtin(function, vec![list.clone()]).at(span),
+                    term: Kind::Builtin(Builtin::AllDifferent, vec![list.clone()]).at(span),
                     span,
                 });
                 Ok(list)

@@ -5,12 +5,13 @@ use std::path::Path;
 use crate::archive::Archive;
 use crate::fault::Outcome;
 use crate::limits::Watch;
+use crate::tree::Builtin;
 use crate::tree::Term;
 use crate::value::Value;
 
 /// What a library function is given. The checker has seen to the number of arguments, but not always to their types.
 pub struct Call<'a> {
-    pub name: &'static str,
+    pub builtin: Builtin,
     pub arguments: &'a [Value],
     /// The arguments as they are written.
     pub terms: &'a [Term],
@@ -20,8 +21,8 @@ pub struct Call<'a> {
     pub archive: &'a Archive,
 }
 
-pub struct Builtin {
-    pub name: &'static str,
+pub struct Definition {
+    pub id: Builtin,
     /// One for each way to call it, without the name: `(cells: {cell}, k: number) -> [{cell}]`.
     /// A value such as `identity` has only its type: `transform`.
     ///
@@ -37,32 +38,12 @@ pub struct Builtin {
     pub run: fn(&Call) -> Outcome<Value>,
 }
 
-impl Builtin {
+impl Definition {
     pub fn is_value(&self) -> bool {
         !self.signatures[0].starts_with('(')
     }
 
     pub fn gives_truth(&self) -> bool {
         self.signatures[0].ends_with("-> bool")
-    }
-}
-
-impl PartialEq for Builtin {
-    fn eq(&self, other: &Builtin) -> bool {
-        self.name == other.name && self.is_value() == other.is_value()
-    }
-}
-
-impl Eq for Builtin {}
-
-impl std::hash::Hash for Builtin {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.name.hash(state);
-    }
-}
-
-impl std::fmt::Debug for Builtin {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(self.name)
     }
 }

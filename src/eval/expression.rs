@@ -3,11 +3,11 @@
 use smallvec::SmallVec;
 
 use super::evaluator::{Local, Run, State};
-use super::{Binding, Builtin, Call};
+use super::{Binding, Call};
 use crate::fault::{Fault, Mistake, Outcome, Place};
 use crate::limits;
 use crate::source::Span;
-use crate::tree::{Collect, FunctionId, GlobalId, Kind, Node, Term};
+use crate::tree::{Builtin, Collect, FunctionId, GlobalId, Kind, Node, Term};
 use crate::value::{self, Collate, Domain, Set, Value};
 
 /// More than the deepest expression needs between one call and the next.
@@ -82,7 +82,7 @@ impl Run<'_> {
                 return self.value(branch);
             }
             Kind::Builtin(builtin, arguments) => {
-                return self.builtin(builtin, arguments, term.span);
+                return self.builtin(*builtin, arguments, term.span);
             }
             Kind::Call(function, arguments) => return self.call(*function, arguments, term.span),
             Kind::Chain(first, rest) => {
@@ -268,28 +268,26 @@ impl Run<'_> {
         value
     }
 
-    fn builtin(&mut self, builtin: &Builtin, arguments: &[Term], span: Span) -> Outcome<Value> {
+    fn builtin(&mut self, builtin: Builtin, arguments: &[Term], span: Span) -> Outcome<Value> {
         let (environment, reads) = (self.environment, self.state.unknown_reads);
         let result = self.values(arguments).and_then(|values| {
             let (sources, watch) = (&environment.program.sources, &environment.watch);
             let (folder, archive) = (&sources.get(span.source).folder, &sources.archive);
-            let call = Call {
-                name: builtin.name,
-                arguments: &values,
-                terms: arguments,
-                watch,
-                folder,
-                archive,
-            };
-            (builtin.run)(&call).map_err(|fault| {
+            let call =
+                Call { builtin, arguments: &values, terms: arguments, watch, folder, archive };
+            (builtin.definition().run)(&call).map_err(|fault| {
                 match self.settle(self.place(fault, arguments), span, reads) {
-                    Fault::Undefined(mistake) if !builtin.partial => Fault::Mistake(mistake),
+                    Fault::Undefined(mistake) if !builtin.definition().partial => {
+                        Fault::Mistake(mistake)
+                    }
                     other => other,
                 }
             })
         });
         match result {
-            Err(Fault::Undefined(_)) if builtin.gives_truth() => Ok(Value::Bool(false)),
+            Err(Fault::Undefined(_)) if builtin.definition().gives_truth() => {
+                Ok(Value::Bool(false))
+            }
             other => other,
         }
     }

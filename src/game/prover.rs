@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use super::memory::{Goal, Memory, Proof, Verdict, Zone};
 use super::reads::{self, Notes};
 use super::rules::{Ending, Move, Position, Rules};
+use crate::eval::library::read_log::Notes;
 use crate::fault::Outcome;
 
 /// Moves share this many scores. A clash only makes the order of trial worse.

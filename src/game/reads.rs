@@ -5,56 +5,13 @@
 //! depends on no other element, save those that were read. So two positions that differ only in
 //! elements that a proof never read have that proof in common.
 
-use std::cell::RefCell;
-
 use super::rules::{MoveRule, Rules};
-use crate::eval::{Builtin, Call};
-use crate::fault::Outcome;
-use crate::tree::{Clause, Kind, LocalId, Node, Operator, Pattern, Relation, Term};
+use crate::tree::{Builtin, Clause, Kind, LocalId, Node, Operator, Pattern, Relation, Term};
 use crate::value::Value;
 
 /// A larger set, or a longer chain of operators, is not worth tracing.
 const LARGEST_TRACED: usize = 10_000;
 const LONGEST_CHAIN: usize = 100;
-
-thread_local! {
-    /// A stack, since a rule of one game may ask for the winner of another.
-    static NOTED: RefCell<Vec<Value>> = const { RefCell::new(Vec::new()) };
-}
-
-static READ: Builtin = noting("read", |call| note(call, &call.arguments[..1]));
-static READ_ALL: Builtin = noting("read all", |call| note(call, call.arguments[0].items()?));
-
-const fn noting(name: &'static str, run: fn(&Call) -> Outcome<Value>) -> Builtin {
-    Builtin { name, signatures: &["(v: T) -> T"], help: "", example: "", partial: false, run }
-}
-
-fn note(call: &Call, elements: &[Value]) -> Outcome<Value> {
-    NOTED.with_borrow_mut(|noted| noted.extend_from_slice(elements));
-    Ok(call.arguments[0].clone())
-}
-
-/// The elements that traced rules read on this thread, from its making on.
-pub struct Notes {
-    base: usize,
-}
-
-impl Notes {
-    pub fn new() -> Notes {
-        Notes { base: NOTED.with_borrow(Vec::len) }
-    }
-
-    /// Hands over those read since the last time.
-    pub fn take(&self, mut each: impl FnMut(&Value)) {
-        NOTED.with_borrow_mut(|noted| noted.drain(self.base..).for_each(|element| each(&element)));
-    }
-}
-
-impl Drop for Notes {
-    fn drop(&mut self) {
-        self.take(|_| ());
-    }
-}
 
 /// Rules that note their reads, and the places in the state of the sets that they trace.
 pub fn traced(rules: &Rules) -> (Rules, Vec<usize>) {
@@ -135,12 +92,13 @@ impl Tracer<'_> {
         let Some(set) = self.set_in(term) else { return Ok(term.clone()) };
         let noting =
             |note, term: &Term| Ok(Kind::Builtin(note, vec![self.exact(term)?]).at(term.span));
-        let bounded = |bound, within| Ok(vec![noting(&READ_ALL, bound)?, self.loose(within)?]);
+        let bounded =
+            |bound, within| Ok(vec![noting(Builtin::LogReads, bound)?, self.loose(within)?]);
         let term = nested(term, set)?;
         let children = match &term.kind {
             Kind::Local(_) => return Err(ReadWhole(set)),
             Kind::Compare(Relation::In, element, set) if self.is_loose(set) => {
-                vec![noting(&READ, element)?, self.loose(set)?]
+                vec![noting(Builtin::LogRead, element)?, self.loose(set)?]
             }
             Kind::Compare(Relation::AtLeast, set, bound)
             | Kind::Binary(Operator::Intersect, set, bound)

@@ -4,7 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::compile::reaches;
 use crate::eval::{Binding, Environment};
-use crate::tree::{Action, Clause, Expected, Game, GlobalId, Kind, Node, Program, Term, Verb};
+use crate::tree::{
+    Action, Builtin, Clause, Expected, Game, GlobalId, Kind, Node, Program, Term, Verb,
+};
 use crate::value::Value;
 
 /// The terms from which each name took its value, or its domain.
@@ -56,8 +58,8 @@ impl<'a> Footprint<'a> {
         self.parts.iter().any(|part| test(&part.node.kind))
     }
 
-    pub fn calls(&self, names: &[&str]) -> bool {
-        self.has(|kind| matches!(kind, Kind::Builtin(builtin, _) if names.contains(&builtin.name)))
+    pub fn calls(&self, names: &[Builtin]) -> bool {
+        self.has(|kind| matches!(kind, Kind::Builtin(builtin, _) if names.contains(builtin)))
     }
 
     pub fn has_text(&self, test: impl Fn(&str) -> bool) -> bool {

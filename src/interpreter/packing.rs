@@ -7,7 +7,7 @@ use super::{Checked, outline};
 use crate::archive::Archive;
 use crate::fault::{Fault, Outcome};
 use crate::limits::Watch;
-use crate::tree::{Action, Node};
+use crate::tree::{Action, Builtin, Node};
 use crate::value::Value;
 use crate::value::network::files;
 
@@ -18,7 +18,8 @@ pub fn pack(checked: &Checked, watch: &Watch) -> Outcome<()> {
     let strings = nodes.iter().filter_map(|node| text_of(node)).unique().collect_vec();
     let mut wanted = Vec::new();
     for node in &nodes {
-        let Some([name]) = node.call_of("read_graph").or(node.call_of("read_graphs")) else {
+        let Some([name]) = node.call_of(Builtin::ReadGraph).or(node.call_of(Builtin::ReadGraphs))
+        else {
             continue;
         };
         // Strings can't be joined, so a name that is worked out is one of those written.

@@ -9,7 +9,7 @@ use super::numbers::enclosed;
 use crate::compile::Problem;
 use crate::fault::{Fault, Mistake, Outcome};
 use crate::limits::Watch;
-use crate::tree::{Kind, Node, Operator, Relation, Term};
+use crate::tree::{Builtin, Kind, Node, Operator, Relation, Term};
 use crate::value::{Domain, Number, Value};
 
 /// A place in `Tape::steps`, and the result of that step.
@@ -155,7 +155,7 @@ impl Writer<'_> {
                 }
                 Step::If(condition, then, self.number(otherwise)?)
             }
-            (Kind::Builtin(builtin, arguments), _) => return self.call(builtin.name, arguments),
+            (Kind::Builtin(builtin, arguments), _) => return self.call(*builtin, arguments),
             _ => return Err(no_form().into()),
         };
         Ok(self.write(step))
@@ -281,32 +281,35 @@ impl Writer<'_> {
             .into())
     }
 
-    fn call(&mut self, name: &str, arguments: &[Term]) -> Outcome<Slot> {
+    fn call(&mut self, name: Builtin, arguments: &[Term]) -> Outcome<Slot> {
         let items = match (name, arguments) {
-            ("abs", [only]) => {
+            (Builtin::Abs, [only]) => {
                 let only = self.number(only)?;
                 let negated = self.write(Step::Negate(only));
                 return Ok(self.write(Step::Abs(only, negated)));
             }
-            ("sqrt", [only]) => return self.number(only).map(|only| self.write(Step::Root(only))),
-            ("min" | "max", [_, _, ..]) => arguments,
+            (Builtin::Sqrt, [only]) => {
+                return self.number(only).map(|only| self.write(Step::Root(only)));
+            }
+            (Builtin::Min | Builtin::Max, [_, _, ..]) => arguments,
             (_, [only]) => match &only.kind {
                 Kind::List(items) => items,
-                Kind::Set(items) if matches!(name, "min" | "max") => items,
+                Kind::Set(items) if matches!(name, Builtin::Min | Builtin::Max) => items,
                 _ => return Err(no_form().into()),
             },
             _ => return Err(no_form().into()),
         };
         let join = match name {
-            "sum" | "count" => Step::Add,
-            "product" => Step::Multiply,
-            "min" => Step::Min,
-            "max" => Step::Max,
+            Builtin::Sum | Builtin::Count => Step::Add,
+            Builtin::Product => Step::Multiply,
+            Builtin::Min => Step::Min,
+            Builtin::Max => Step::Max,
             _ => return Err(no_form().into()),
         };
         let mut whole = None;
         for item in items {
-            let item = if name == "count" { self.indicator(item)? } else { self.number(item)? };
+            let item =
+                if name == Builtin::Count { self.indicator(item)? } else { self.number(item)? };
             whole = Some(whole.map_or(item, |earlier| self.write(join(earlier, item))));
         }
         whole.ok_or_else(|| no_form().into())

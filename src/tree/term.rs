@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::eval::Builtin;
+use super::Builtin;
 use crate::fault::Fault;
 use crate::source::Span;
 use crate::value::{RouteKind, Turning, Value};
@@ -65,7 +65,7 @@ pub enum Kind {
         index: usize,
         size: usize,
     },
-    Builtin(&'static Builtin, Vec<Term>),
+    Builtin(Builtin, Vec<Term>),
     Call(FunctionId, Vec<Term>),
     /// Evaluates to a `Value::Domain`.
     Domain(DomainForm, Vec<Term>),
@@ -222,10 +222,14 @@ impl Node {
         }
     }
 
-    /// The arguments, if this is a call of the library function of that name.
-    pub fn call_of(&self, name: &str) -> Option<&[Term]> {
+    pub fn call_named(&self, name: &str) -> Option<&[Term]> {
+        self.call_of(name.parse().ok()?)
+    }
+
+    /// The arguments, if this is a call of the library function.
+    pub fn call_of(&self, function: Builtin) -> Option<&[Term]> {
         match &self.kind {
-            Kind::Builtin(builtin, arguments) if builtin.name == name => Some(arguments),
+            Kind::Builtin(builtin, arguments) if *builtin == function => Some(arguments),
             _ => None,
         }
     }

@@ -12,7 +12,8 @@ use crate::source::Span;
 use crate::syntax::quote;
 use crate::syntax::tree::{self as written, Brackets, Connective, Expression, Form, Name};
 use crate::tree::{
-    Clause, Collect, Comprehension, DomainForm, Field, Kind, Operator, Pattern, Relation, Term,
+    Builtin, Clause, Collect, Comprehension, DomainForm, Field, Kind, Operator, Pattern, Relation,
+    Term,
 };
 use crate::value::{Cell, Number, Value};
 
@@ -252,13 +253,13 @@ impl<'s> Resolver<'_, '_, 's> {
         let Some(builtin) = library::function(name.text) else {
             return self.fail(self.undeclared(Space::Function, name));
         };
-        self.job.checker.program.has_wraps |= matches!(name.text, "torus" | "cylinder");
+        self.job.checker.program.has_wraps |= matches!(builtin, Builtin::Torus | Builtin::Cylinder);
         let arguments = self.terms(arguments);
-        let collect = match name.text {
-            "all" => Collect::All,
-            "any" => Collect::Any,
-            "count" => Collect::Count,
-            "sum" => Collect::Sum,
+        let collect = match builtin {
+            Builtin::All => Collect::All,
+            Builtin::Any => Collect::Any,
+            Builtin::Count => Collect::Count,
+            Builtin::Sum => Collect::Sum,
             _ => return Kind::Builtin(builtin, arguments),
         };
         match arguments.iter().exactly_one().map(|only| &only.kind) {

@@ -101,7 +101,7 @@ impl Resolver<'_, '_, '_> {
         let builtins = library::topics().flat_map(|(_, entries)| entries);
         let builtins = builtins
             .filter(|entry| space == if entry.is_value() { Space::Value } else { Space::Function })
-            .map(|entry| entry.name);
+            .map(|entry| entry.id.name());
         // Alone on a line of the REPL, a misspelt question reads as a value.
         let questions = ["solve", "count", "list"].into_iter();
         let questions = questions.filter(|_| space == Space::Value && self.mode == Mode::Entry);

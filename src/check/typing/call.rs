@@ -9,18 +9,17 @@ use super::signature::{Misfit, Signature};
 use super::types::{Holder, Type};
 use super::{Frame, Typer, hints};
 use crate::check::counted;
-use crate::eval::Builtin;
 use crate::fault::Mistake;
 use crate::source::Span;
 use crate::syntax::with_deep_stack;
-use crate::tree::{Function, FunctionId, Term};
+use crate::tree::{Builtin, Function, FunctionId, Term};
 
 /// Past these a call's type is left unknown, so that checking stays linear.
 const DEEPEST_CALL: usize = 24;
 const MOST_VARIANTS: usize = 8;
 
 /// The functions of a route that count from its start.
-const NEED_START: [&str; 4] = ["start", "end", "number", "options"];
+const NEED_START: [Builtin; 4] = [Builtin::Start, Builtin::End, Builtin::Number, Builtin::Options];
 
 /// A function, checked with certain types for its arguments.
 #[derive(Clone, Debug)]
@@ -33,19 +32,20 @@ pub struct Variant {
 }
 
 impl Typer<'_> {
-    pub(super) fn builtin(
-        &mut self,
-        builtin: &'static Builtin,
-        arguments: &mut [Term],
-        span: Span,
-    ) -> Type {
+    pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &mut [Term], span: Span) -> Type {
         let types = self.values(arguments);
-        if NEED_START.contains(&builtin.name)
-            && matches!(types[..], [Type::Of(Holder::Loop, _), ..])
-        {
-            return self.refuse(hints::no_start(&format!("`{}`", builtin.name)), arguments[0].span);
+        if NEED_START.contains(&builtin) && matches!(types[..], [Type::Of(Holder::Loop, _), ..]) {
+            return self
+                .refuse(hints::no_start(&format!("`{}`", builtin.name())), arguments[0].span);
         }
-        let read = || builtin.signatures.iter().filter_map(|text| Signature::parse(text)).collect();
+        let read = || {
+            builtin
+                .definition()
+                .signatures
+                .iter()
+                .filter_map(|text| Signature::parse(text))
+                .collect()
+        };
         let signatures = Rc::clone(self.signatures.entry(builtin).or_insert_with(read));
         let (results, misfits): (Vec<Type>, Vec<Misfit>) = signatures
             .iter()
@@ -55,11 +55,14 @@ impl Typer<'_> {
         if !results.is_empty() {
             return Type::joining(results);
         }
-        let name = builtin.name;
+        let name = builtin.name();
         let usage = || {
             let parameters = |text: &&'static str| text.split(" ->").next().unwrap_or(text);
-            let mut calls =
-                builtin.signatures.iter().map(|text| format!("`{name}{}`", parameters(text)));
+            let mut calls = builtin
+                .definition()
+                .signatures
+                .iter()
+                .map(|text| format!("`{name}{}`", parameters(text)));
             format!("write {}", calls.join(" or "))
         };
         let Some(index) = misfits.iter().map(|misfit| misfit.index).max() else {

@@ -15,10 +15,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::eval::Builtin;
 use crate::fault::Mistake;
 use crate::source::Span;
-use crate::tree::{FunctionId, GlobalId, Program, Statement, Term};
+use crate::tree::{Builtin, FunctionId, GlobalId, Program, Statement, Term};
 use call::Variant;
 use signature::Signature;
 use types::Type;
@@ -60,7 +59,7 @@ struct Typer<'p> {
     known: &'p mut Types,
     program: &'p mut Program,
     mistakes: &'p mut Vec<Mistake>,
-    signatures: FxHashMap<&'static Builtin, Rc<[Signature]>>,
+    signatures: FxHashMap<Builtin, Rc<[Signature]>>,
     frame: Frame,
     /// How many bodies of functions are being checked.
     depth: usize,

@@ -107,7 +107,7 @@ impl Typer<'_> {
                 let whole = self.value(whole);
                 self.unpack(&whole, *size, span).swap_remove(*index)
             }
-            Kind::Builtin(builtin, arguments) => self.builtin(builtin, arguments, span),
+            Kind::Builtin(builtin, arguments) => self.builtin(*builtin, arguments, span),
             Kind::Call(function, arguments) => self.call(function, arguments, span),
             Kind::Domain(form, parts) => Holder::Domain.of(self.domain(*form, parts)),
             Kind::Winner { game, arguments, within } => {
@@ -224,7 +224,7 @@ impl Typer<'_> {
 fn mark(term: &mut Term, found: &Type) {
     let may_be_undefined = match &term.kind {
         Kind::Index(..) | Kind::Call(..) | Kind::If(..) | Kind::Unpack { .. } => true,
-        Kind::Builtin(builtin, _) => !builtin.gives_truth(),
+        Kind::Builtin(builtin, _) => !builtin.definition().gives_truth(),
         _ => false,
     };
     if may_be_undefined && *found == Type::Bool {

@@ -30,7 +30,7 @@ pub fn reason(ground: &Ground, problem: &Problem) -> Outcome<Option<String>> {
 /// The transform or group, and the number of stops that must be on its axis.
 fn symmetry_asked(rule: &Term) -> Option<(&Value, Option<usize>)> {
     let forms = [("symmetric", None), ("sulian", Some(0)), ("murraian", Some(2))];
-    forms.into_iter().find_map(|(name, on_axis)| match rule.call_of(name)? {
+    forms.into_iter().find_map(|(name, on_axis)| match rule.call_named(name)? {
         [route, by] if matches!(route.kind, Kind::Variable(_)) => Some((by.constant()?, on_axis)),
         _ => None,
     })

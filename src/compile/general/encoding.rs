@@ -8,7 +8,7 @@ use super::shape::{Codes, Entry, Holder, Layout, Many, Shape, Sort, small_intege
 use crate::compile::Request;
 use crate::limits::Watch;
 use crate::model::general::{Linear, Literal, Values, Var, WIDEST};
-use crate::tree::{Clause, Kind, Node, VariableId};
+use crate::tree::{Builtin, Clause, Kind, Node, VariableId};
 use crate::value::{Domain, GO_ON, Set, Sizes, Value};
 
 /// A set or bag with more members than this is never a row of slots.
@@ -267,8 +267,15 @@ fn constrain(form: &Form, many: &Many, builder: &mut Builder) -> Lowered<()> {
 
 /// The variables whose members some rule takes by position, or several at a time.
 fn walked_in_order(request: &Request) -> FxHashSet<VariableId> {
-    const BY_POSITION: [&str; 7] =
-        ["pairs", "triples", "sorted", "consecutive", "reversed", "from_digits", "lines"];
+    const BY_POSITION: [Builtin; 7] = [
+        Builtin::Pairs,
+        Builtin::Triples,
+        Builtin::Sorted,
+        Builtin::Consecutive,
+        Builtin::Reversed,
+        Builtin::FromDigits,
+        Builtin::Lines,
+    ];
     let mut found = FxHashSet::default();
     let problem = request.problem;
     if problem.variables.iter().all(|variable| variable.domain.as_elements().is_some()) {
@@ -279,7 +286,7 @@ fn walked_in_order(request: &Request) -> FxHashSet<VariableId> {
     for term in problem.rules.iter().map(|rule| &rule.term).chain(request.objective) {
         term.any(&mut |node| {
             match &node.kind {
-                Kind::Builtin(builtin, arguments) if BY_POSITION.contains(&builtin.name) => {
+                Kind::Builtin(builtin, arguments) if BY_POSITION.contains(builtin) => {
                     found.extend(variable(&arguments[0]))
                 }
                 Kind::Comprehension(inner) => {

@@ -6,7 +6,7 @@ use super::{Residual, chosen, logic};
 use crate::compile::facts;
 use crate::fault::{Fault, Outcome};
 use crate::source::Span;
-use crate::tree::{Field, Kind, Node, Operator, Relation, Term};
+use crate::tree::{Builtin, Field, Kind, Node, Operator, Relation, Term};
 use crate::value::{self, Collate, Collated, Forms, Map, Value};
 
 /// A longer list of pairs or triples is left to be built when it is evaluated.
@@ -26,7 +26,7 @@ impl Residual<'_> {
             Kind::Field(inner, field) if !self.can_be_undefined(inner) => {
                 let axis = [Field::X, Field::Y, Field::Z].iter().position(|axis| axis == field);
                 inner
-                    .call_of("cell")
+                    .call_of(Builtin::Cell)
                     .zip(axis)
                     .and_then(|(coordinates, axis)| coordinates.get(axis).cloned())
             }
@@ -43,7 +43,7 @@ impl Residual<'_> {
                 return self.compared_itemwise(*relation, left, right, span);
             }
             Kind::Builtin(builtin, arguments) if arguments.len() == 1 => {
-                return self.applied(builtin.name, &arguments[0], span);
+                return self.applied(*builtin, &arguments[0], span);
             }
             _ => None,
         })
@@ -143,14 +143,14 @@ impl Residual<'_> {
     }
 
     /// A library function of one list or map.
-    fn applied(&mut self, name: &str, argument: &Term, span: Span) -> Outcome<Option<Term>> {
+    fn applied(&mut self, name: Builtin, argument: &Term, span: Span) -> Outcome<Option<Term>> {
         let constant = |value: Value| Some(Kind::Chosen(value).at(span));
         let list = |items: Vec<Term>| Some(Kind::List(items).at(span));
         if let Some(entries) = self.entries(argument) {
             return Ok(match name {
-                "size" => constant(entries.len().into()),
-                "keys" => constant(Value::set(entries.into_iter().map(|(key, _)| key))),
-                "values" => list(entries.into_iter().map(|(_, value)| value).collect()),
+                Builtin::Size => constant(entries.len().into()),
+                Builtin::Keys => constant(Value::set(entries.into_iter().map(|(key, _)| key))),
+                Builtin::Values => list(entries.into_iter().map(|(_, value)| value).collect()),
                 _ => None,
             });
         }
@@ -158,18 +158,22 @@ impl Residual<'_> {
             return Ok(None);
         };
         let groups: Vec<Vec<Term>> = match name {
-            "size" => return Ok(constant(items.len().into())),
-            "reversed" => return Ok(list(items.into_iter().rev().collect())),
-            "all" | "any" => {
+            Builtin::Size => return Ok(constant(items.len().into())),
+            Builtin::Reversed => return Ok(list(items.into_iter().rev().collect())),
+            Builtin::All | Builtin::Any => {
                 let parts = items
                     .into_iter()
                     .map(|item| self.as_truth(item))
                     .collect::<Outcome<Vec<_>>>()?;
-                return Ok(Some(logic::junction(name == "any", parts, span)));
+                return Ok(Some(logic::junction(name == Builtin::Any, parts, span)));
             }
-            "consecutive" => items.windows(2).map(<[Term]>::to_vec).collect(),
-            "pairs" => items.into_iter().combinations(2).take(MOST_COMBINATIONS + 1).collect(),
-            "triples" => items.into_iter().combinations(3).take(MOST_COMBINATIONS + 1).collect(),
+            Builtin::Consecutive => items.windows(2).map(<[Term]>::to_vec).collect(),
+            Builtin::Pairs => {
+                items.into_iter().combinations(2).take(MOST_COMBINATIONS + 1).collect()
+            }
+            Builtin::Triples => {
+                items.into_iter().combinations(3).take(MOST_COMBINATIONS + 1).collect()
+            }
             _ => return Ok(None),
         };
         if groups.len() > MOST_COMBINATIONS {

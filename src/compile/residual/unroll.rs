@@ -3,10 +3,9 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::{Residual, chosen, logic, shapes};
-use crate::eval::library;
 use crate::fault::{Fault, Outcome};
 use crate::source::Span;
-use crate::tree::{Clause, Collect, Comprehension, Kind, Pattern, Term};
+use crate::tree::{Builtin, Clause, Collect, Comprehension, Kind, Pattern, Term};
 use crate::value::Value;
 
 /// The steps that one problem may spend on unrolling, and what a piece that is kept counts for, as it takes memory.
@@ -63,15 +62,14 @@ impl Residual<'_> {
             Collect::List => self.simplified(Kind::List(terms).at(span))?,
             Collect::Set => self.simplified(Kind::Set(terms).at(span))?,
             Collect::Map => self.simplified(Kind::Map(terms).at(span))?,
-            Collect::Count if !mixed => self.total("count", terms, span)?,
-            Collect::Count | Collect::Sum => self.total("sum", terms, span)?,
+            Collect::Count if !mixed => self.total(Builtin::Count, terms, span)?,
+            Collect::Count | Collect::Sum => self.total(Builtin::Sum, terms, span)?,
         };
         Ok(Some(Piece { term, is_subtotal: whole.collect == Collect::Count }))
     }
 
-    fn total(&mut self, function: &str, terms: Vec<Term>, span: Span) -> Outcome<Term> {
+    fn total(&mut self, function: Builtin, terms: Vec<Term>, span: Span) -> Outcome<Term> {
         let list = self.simplified(Kind::List(terms).at(span))?;
-        let function = library::function(function).expect("the library has `sum` and `count`");
         self.simplified(Kind::Builtin(function, vec![list]).at(span))
     }
 
@@ -80,7 +78,7 @@ impl Residual<'_> {
         if collect != Collect::Count || piece.is_subtotal {
             Ok(piece.term)
         } else {
-            self.total("count", vec![piece.term], span)
+            self.total(Builtin::Count, vec![piece.term], span)
         }
     }
 

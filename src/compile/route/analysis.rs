@@ -204,7 +204,7 @@ impl<'a> Reader<'a> {
             Kind::Field(_, field) => matches!(field, Field::Dx | Field::Dy | Field::Over),
             Kind::Builtin(builtin, _) => {
                 ["angle", "crosses", "inside", "parallel", "track", "uncrossed"]
-                    .contains(&builtin.name)
+                    .contains(&builtin.name())
             }
             _ => false,
         };
@@ -239,7 +239,7 @@ impl<'a> Reader<'a> {
 
     /// Whether the term is that library function of the route alone.
     pub fn is_call(term: &Term, name: &str) -> bool {
-        matches!(term.call_of(name), Some([only]) if only.kind == Kind::Variable(ROUTE))
+        matches!(term.call_named(name), Some([only]) if only.kind == Kind::Variable(ROUTE))
     }
 
     pub fn has_start(&self) -> bool {

@@ -22,7 +22,7 @@ type WeighTwo<'w, 'a> = &'w mut dyn FnMut(&mut Reader<'a>, Value, Value) -> Read
 
 /// The argument of that library function of one.
 pub(super) fn argument<'t>(term: &'t Term, name: &str) -> Option<&'t Term> {
-    term.call_of(name).and_then(|arguments| arguments.iter().exactly_one().ok())
+    term.call_named(name).and_then(|arguments| arguments.iter().exactly_one().ok())
 }
 
 impl<'a> Reader<'a> {

@@ -68,7 +68,7 @@ impl Reader<'_> {
                 self.fold(inner)
             }
             _ if Self::is_call(term, "uncrossed") => self.uncrossed(),
-            _ => match term.call_of("all_different") {
+            _ => match term.call_named("all_different") {
                 Some([items]) => self.all_different(items),
                 _ => Err(Miss::NoForm),
             },
@@ -149,7 +149,7 @@ impl Reader<'_> {
             {
                 self.fold(inner)
             }
-            Kind::Builtin(builtin, arguments) => self.function(builtin.name, arguments),
+            Kind::Builtin(builtin, arguments) => self.function(builtin.name(), arguments),
             _ => Err(Miss::NoForm),
         }
     }
@@ -198,7 +198,7 @@ impl Reader<'_> {
     fn of_one_number(&mut self, term: &Term) -> Read<Formula> {
         let mut numbers = Vec::new();
         let opened = tree::replace(term, &mut |part| {
-            part.call_of("number").or_else(|| part.call_of("length"))?;
+            part.call_named("number").or_else(|| part.call_named("length"))?;
             numbers.push(part.clone());
             Some(Kind::Variable(FIRST_PART).at(part.span))
         });

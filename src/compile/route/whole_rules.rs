@@ -17,7 +17,7 @@ impl Reader<'_> {
             _ if Self::is_call(term, "minimummer") => self.greatest(-1),
             Kind::Builtin(builtin, arguments) => match &arguments[..] {
                 [route, by] if route.kind == Kind::Variable(ROUTE) => {
-                    self.symmetry(builtin.name, by.constant().ok_or(Miss::NoForm)?)
+                    self.symmetry(builtin.name(), by.constant().ok_or(Miss::NoForm)?)
                 }
                 _ => Err(Miss::NoForm),
             },

@@ -65,7 +65,7 @@ pub fn plan(dissection: &Dissection, request: &Request) -> Outcome<Option<Planne
 }
 
 fn is_measure(term: &Term, function: &str) -> bool {
-    matches!(term.call_of(function), Some([whole]) if matches!(whole.kind, Kind::Variable(_)))
+    matches!(term.call_named(function), Some([whole]) if matches!(whole.kind, Kind::Variable(_)))
 }
 
 /// The values up to `most` that a rule allows a function of the dissection, if it asks nothing else and they are a range.

@@ -105,7 +105,7 @@ fn plan_selection(
     let (group, counts_classes) =
         if is_whole { symmetries(&model, &options, board, request)? } else { (Vec::new(), false) };
     let has_differences =
-        |&rule: &usize| request.problem.rules[rule].term.call_of("all_different").is_some();
+        |&rule: &usize| request.problem.rules[rule].term.call_named("all_different").is_some();
     // With a fixed size the general search has a form for them, and even estimating is slow here.
     if is_set && model.size.0 == model.size.1 && reading.unchecked.iter().any(has_differences) {
         return Ok(None);

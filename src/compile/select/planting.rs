@@ -124,7 +124,7 @@ fn directions(lines: &[Vec<OptionId>], options: &Options) -> Option<Vec<usize>> 
 /// Whether the rule is over all rows, asks of them only which are the same or parallel, and fails on two parallel ones.
 fn bars_parallel_rows(problem: &Problem, rule: &Term, row_length: usize) -> bool {
     let Kind::Comprehension(whole) = &rule.kind else { return false };
-    let is_rows = |term: &Term| match term.call_of("lines") {
+    let is_rows = |term: &Term| match term.call_named("lines") {
         Some([set, size]) => {
             matches!(set.kind, Kind::Variable(_)) && size.constant() == Some(&row_length.into())
         }
@@ -135,7 +135,7 @@ fn bars_parallel_rows(problem: &Problem, rule: &Term, row_length: usize) -> bool
         let rest = tree::replace(test, &mut |part| {
             let compares =
                 matches!(part.kind, Kind::Compare(Relation::Equal | Relation::Unequal, ..));
-            let is_fair = (compares || part.call_of("parallel").is_some())
+            let is_fair = (compares || part.call_named("parallel").is_some())
                 && part.children().into_iter().all(is_local);
             is_fair.then(|| Kind::Chosen(true.into()).at(part.span))
         });
@@ -143,7 +143,7 @@ fn bars_parallel_rows(problem: &Problem, rule: &Term, row_length: usize) -> bool
     };
     let is_plain = |clause: &Clause| match clause {
         Clause::For(_, source) => {
-            is_rows(source.call_of("pairs").map_or(source, |arguments| &arguments[0]))
+            is_rows(source.call_named("pairs").map_or(source, |arguments| &arguments[0]))
         }
         Clause::If(test) => is_blind(test),
     };

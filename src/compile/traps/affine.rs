@@ -1,7 +1,7 @@
 //! Whole-number terms as a constant plus multiples of what is not known, with the size of a route or list as one such.
 
 use crate::compile::Problem;
-use crate::tree::{Kind, LocalId, Operator, Term};
+use crate::tree::{Builtin, Kind, LocalId, Operator, Term};
 use crate::value::network::RouteDomain;
 use crate::value::{Domain, RouteKind};
 
@@ -48,8 +48,12 @@ impl Affine {
                 }
                 _ => None,
             },
-            _ if let Some([items]) = term.call_of("size") => Some(Affine::size(items, problem)),
-            _ if let Some([route]) = term.call_of("length") => Affine::length(route, problem),
+            _ if let Some([items]) = term.call_of(Builtin::Size) => {
+                Some(Affine::size(items, problem))
+            }
+            _ if let Some([route]) = term.call_of(Builtin::Length) => {
+                Affine::length(route, problem)
+            }
             _ => None,
         };
         let is_small = |sum: &Affine| {
@@ -64,18 +68,18 @@ impl Affine {
             Kind::List(items) | Kind::Tuple(items) if !problem.is_narrowed => {
                 return Affine::constant(items.len() as i128);
             }
-            Kind::Builtin(builtin, arguments) if let [only] = &arguments[..] => {
-                match builtin.name {
-                    "stops" | "sorted" | "reversed" => Some(Affine::size(only, problem)),
-                    "visited"
-                        if routes(only, problem).is_some_and(|it| it.kind <= RouteKind::Tour) =>
-                    {
-                        Some(Affine::size(only, problem))
-                    }
-                    "moves" => Affine::length(only, problem),
-                    _ => None,
+            Kind::Builtin(builtin, arguments) if let [only] = &arguments[..] => match *builtin {
+                Builtin::Stops | Builtin::Sorted | Builtin::Reversed => {
+                    Some(Affine::size(only, problem))
                 }
-            }
+                Builtin::Visited
+                    if routes(only, problem).is_some_and(|it| it.kind <= RouteKind::Tour) =>
+                {
+                    Some(Affine::size(only, problem))
+                }
+                Builtin::Moves => Affine::length(only, problem),
+                _ => None,
+            },
             Kind::Constant(value) => {
                 value.items().ok().map(|items| Affine::constant(items.len() as i128))
             }

@@ -8,7 +8,9 @@ use num_integer::Integer;
 use super::affine::{Affine, Atom, routes};
 use crate::compile::{Problem, facts};
 use crate::fault::{Mistake, Outcome};
-use crate::tree::{Clause, Collect, Kind, LocalId, Node, Operator, Pattern, Term, VariableId};
+use crate::tree::{
+    Builtin, Clause, Collect, Kind, LocalId, Node, Operator, Pattern, Term, VariableId,
+};
 use crate::value::{Domain, Set, Value, inward};
 
 /// A generator over a range, and those of its ends that are reached if anything within it is.
@@ -52,7 +54,7 @@ pub fn check_indices<'t>(
 }
 
 fn different_variables(rule: &Term) -> Option<Vec<VariableId>> {
-    let Kind::List(items) = &rule.call_of("all_different")?[0].kind else { return None };
+    let Kind::List(items) = &rule.call_of(Builtin::AllDifferent)?[0].kind else { return None };
     items
         .iter()
         .map(|item| if let Kind::Variable(it) = item.kind { Some(it) } else { None })
@@ -152,9 +154,15 @@ impl Checker<'_> {
                     Domain::Routes(_) | Domain::Lists { .. }
                 )
             }
-            Kind::Builtin(builtin, _) => {
-                ["stops", "moves", "track", "sorted", "reversed", "digits"].contains(&builtin.name)
-            }
+            Kind::Builtin(builtin, _) => [
+                Builtin::Stops,
+                Builtin::Moves,
+                Builtin::Track,
+                Builtin::Sorted,
+                Builtin::Reversed,
+                Builtin::Digits,
+            ]
+            .contains(builtin),
             Kind::List(_) | Kind::Constant(Value::List(_)) => true,
             Kind::Map(entries) if !self.problem.is_narrowed => {
                 let key =

@@ -3,9 +3,16 @@
 use crate::compile::{Compiled, Problem, Puzzle, Unknown, reaches};
 use crate::eval::Binding;
 use crate::fault::Outcome;
-use crate::tree::{Collect, Kind, Node, Relation, Term};
+use crate::tree::{Builtin, Collect, Kind, Node, Relation, Term};
 
-const AMOUNTS: [&str; 6] = ["count", "size", "sum", "occurrences", "length", "degree"];
+const AMOUNTS: [Builtin; 6] = [
+    Builtin::Count,
+    Builtin::Size,
+    Builtin::Sum,
+    Builtin::Occurrences,
+    Builtin::Length,
+    Builtin::Degree,
+];
 
 /// Each with the reason, in words that follow "which is".
 pub fn quantities<'p>(
@@ -46,7 +53,7 @@ pub fn quantities<'p>(
 fn is_amount(term: &Node) -> bool {
     match &term.kind {
         Kind::Comprehension(inner) => matches!(inner.collect, Collect::Count | Collect::Sum),
-        Kind::Builtin(builtin, _) => AMOUNTS.contains(&builtin.name),
+        Kind::Builtin(builtin, _) => AMOUNTS.contains(builtin),
         _ => false,
     }
 }
@@ -64,7 +71,9 @@ fn operands<'t>(problem: &'t Problem, mut pending: Vec<&'t Term>) -> Vec<&'t Nod
             | Kind::Map(_) => {
                 pending.extend(term.children());
             }
-            Kind::Builtin(builtin, arguments) if builtin.name == "abs" => pending.extend(arguments),
+            Kind::Builtin(builtin, arguments) if *builtin == Builtin::Abs => {
+                pending.extend(arguments)
+            }
             Kind::If(_, then, otherwise) => pending.extend([then, otherwise]),
             Kind::Index(base, _) => pending.push(base),
             Kind::Global(global)

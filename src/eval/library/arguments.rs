@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::eval::{Builtin, Call};
+use crate::eval::Call;
 use crate::fault::{Fault, Outcome, Place};
+use crate::tree::Builtin;
 use crate::tree::Kind;
 use crate::value::{Cell, Set, Value, Wrap};
 
@@ -19,7 +20,7 @@ impl<'a> Call<'a> {
         self.read(index, |value| match value {
             Value::Map(_) => Err(value
                 .is_not("a list, a set or a bag")
-                .hint(format!("write `{0}(values(m))` or `{0}(keys(m))`", self.name))
+                .hint(format!("write `{0}(values(m))` or `{0}(keys(m))`", self.builtin.name()))
                 .into()),
             _ => Ok(value),
         })
@@ -39,7 +40,7 @@ impl<'a> Call<'a> {
                 || self.terms.get(index).is_some_and(|term| {
                     matches!(
                         term.kind,
-                        Kind::Builtin(Builtin { name: "stops" | "track" | "turns", .. }, _)
+                        Kind::Builtin(Builtin::Stops | Builtin::Track | Builtin::Turns, _)
                     )
                 })
         };

@@ -2,14 +2,15 @@
 
 use itertools::Itertools;
 
-use crate::eval::{Builtin, Call};
+use crate::eval::{Call, Definition};
 use crate::fault::{Mistake, Outcome};
+use crate::tree::Builtin;
 use crate::value::domain::shape;
 use crate::value::{Bounds, Cell, Set, Value, Wrap};
 
-pub const ENTRIES: &[Builtin] = &[
-    Builtin {
-        name: "cell",
+pub const ENTRIES: &[Definition] = &[
+    Definition {
+        id: Builtin::Cell,
         signatures: &[
             "(x: number, y: number) -> cell",
             "(x: number, y: number, z: number) -> cell",
@@ -19,40 +20,40 @@ pub const ENTRIES: &[Builtin] = &[
         partial: false,
         run: cell,
     },
-    Builtin {
-        name: "cells",
+    Definition {
+        id: Builtin::Cells,
         signatures: &["(points: many(any)) -> {cell}"],
         help: "The cells at those pairs, or triples, of coordinates.",
         example: "cells([(1, 1), (2, 3)]) == {a1, b3}",
         partial: false,
         run: cells,
     },
-    Builtin {
-        name: "rect",
+    Definition {
+        id: Builtin::Rect,
         signatures: &["(files: number, ranks: number) -> {cell}"],
         help: "A rectangular board, with a1 at its bottom left.",
         example: "rect(3, 2) == a1..c2",
         partial: false,
         run: |call| block(call, &[0, 1]).map(Value::Set),
     },
-    Builtin {
-        name: "square",
+    Definition {
+        id: Builtin::Square,
         signatures: &["(n: number) -> {cell}"],
         help: "The board of `n` files and `n` ranks.",
         example: "square(8) == chessboard",
         partial: false,
         run: |call| block(call, &[0, 0]).map(Value::Set),
     },
-    Builtin {
-        name: "box",
+    Definition {
+        id: Builtin::Box,
         signatures: &["(x: number, y: number, z: number) -> {cell}"],
         help: "A board in space, from `cell(1, 1, 1)` to `cell(x, y, z)`.",
         example: "size(box(2, 3, 4)) == 24",
         partial: false,
         run: |call| block(call, &[0, 1, 2]).map(Value::Set),
     },
-    Builtin {
-        name: "torus",
+    Definition {
+        id: Builtin::Torus,
         signatures: &["(files: number, ranks: number) -> {cell}"],
         help: "A board whose opposite sides are joined. Each of its cells keeps the wrap, so that \
                a shift goes round.",
@@ -60,8 +61,8 @@ pub const ENTRIES: &[Builtin] = &[
         partial: false,
         run: |call| wrapping(call, true),
     },
-    Builtin {
-        name: "cylinder",
+    Definition {
+        id: Builtin::Cylinder,
         signatures: &["(files: number, ranks: number) -> {cell}"],
         help: "A board whose first and last files are joined. Each of its cells keeps the \
                wrap, so that a shift goes round.",
@@ -69,64 +70,64 @@ pub const ENTRIES: &[Builtin] = &[
         partial: false,
         run: |call| wrapping(call, false),
     },
-    Builtin {
-        name: "flat",
+    Definition {
+        id: Builtin::Flat,
         signatures: &["(v: T) -> T"],
         help: "A board, a cell, or a collection of them, taken off its torus or cylinder.",
         example: "not connected(flat(torus(3, 3) - (b1..b3)))",
         partial: false,
         run: |call| call.read(0, Value::flat),
     },
-    Builtin {
-        name: "dark",
+    Definition {
+        id: Builtin::Dark,
         signatures: &["(b: {cell}) -> {cell}"],
         help: "The cells of the same colour as a1.",
         example: "dark(square(2)) == {a1, b2}",
         partial: false,
         run: |call| coloured(call, true),
     },
-    Builtin {
-        name: "light",
+    Definition {
+        id: Builtin::Light,
         signatures: &["(b: {cell}) -> {cell}"],
         help: "The cells of the other colour than a1.",
         example: "light(square(2)) == {a2, b1}",
         partial: false,
         run: |call| coloured(call, false),
     },
-    Builtin {
-        name: "files",
+    Definition {
+        id: Builtin::Files,
         signatures: &["(b: {cell}) -> [{cell}]"],
         help: "The cells of each file that has any, from left to right.",
         example: "files(square(2)) == [{a1, a2}, {b1, b2}]",
         partial: false,
         run: |call| slices(call, 0),
     },
-    Builtin {
-        name: "ranks",
+    Definition {
+        id: Builtin::Ranks,
         signatures: &["(b: {cell}) -> [{cell}]"],
         help: "The cells of each rank that has any, from bottom to top.",
         example: "ranks(square(2)) == [{a1, b1}, {a2, b2}]",
         partial: false,
         run: |call| slices(call, 1),
     },
-    Builtin {
-        name: "width",
+    Definition {
+        id: Builtin::Width,
         signatures: &["(b: many(cell)) -> number"],
         help: "How many files the cells span.",
         example: "width({b1, d7}) == 3",
         partial: false,
         run: |call| extent(call, 0),
     },
-    Builtin {
-        name: "height",
+    Definition {
+        id: Builtin::Height,
         signatures: &["(b: many(cell)) -> number"],
         help: "How many ranks the cells span.",
         example: "height({b1, d7}) == 7",
         partial: false,
         run: |call| extent(call, 1),
     },
-    Builtin {
-        name: "connected",
+    Definition {
+        id: Builtin::Connected,
         signatures: &["(cells: many(cell)) -> bool", "(nodes: {T}, g: graph) -> bool"],
         help: "Whether the cells are joined by wazir steps, or the nodes by edges of `g`, \
                without leaving them. It is true of none.",

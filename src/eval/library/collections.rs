@@ -2,78 +2,79 @@
 
 use itertools::Itertools;
 
-use crate::eval::{Builtin, Call};
+use crate::eval::{Call, Definition};
 use crate::fault::{Mistake, Outcome};
+use crate::tree::Builtin;
 use crate::tree::Relation;
 use crate::value::{self, Set, Value};
 
-pub const ENTRIES: &[Builtin] = &[
-    Builtin {
-        name: "all",
+pub const ENTRIES: &[Definition] = &[
+    Definition {
+        id: Builtin::All,
         signatures: &["(xs: many(bool)) -> bool"],
         help: "Whether every item is true. It is true of no items.",
         example: "all(n > 0 for n in 1..3)",
         partial: false,
         run: |call| Ok((count_true(call)? == call.many(0)?.len()).into()),
     },
-    Builtin {
-        name: "any",
+    Definition {
+        id: Builtin::Any,
         signatures: &["(xs: many(bool)) -> bool"],
         help: "Whether some item is true.",
         example: "any(n * n == 9 for n in 1..5)",
         partial: false,
         run: |call| Ok((count_true(call)? > 0).into()),
     },
-    Builtin {
-        name: "count",
+    Definition {
+        id: Builtin::Count,
         signatures: &["(xs: many(bool)) -> number"],
         help: "How many items are true. For the number of items, see `size`.",
         example: "count(is_prime(n) for n in 1..10) == 4",
         partial: false,
         run: |call| count_true(call).map(Value::from),
     },
-    Builtin {
-        name: "size",
+    Definition {
+        id: Builtin::Size,
         signatures: &["(xs: many(T)) -> number", "(m: {K: V}) -> number", "(s: string) -> number"],
         help: "How many items, keys, letters or elements of a group there are.",
         example: "size(chessboard) == 64",
         partial: false,
         run: size,
     },
-    Builtin {
-        name: "min",
+    Definition {
+        id: Builtin::Min,
         signatures: &["(xs: many(T)) -> T", "(a: T, b: T...) -> T"],
         help: "The least item or argument. It is undefined if there are none.",
         example: "min([3, 1, 2]) == min(1, 5)",
         partial: true,
         run: |call| extreme(call, Set::first, Ord::min),
     },
-    Builtin {
-        name: "max",
+    Definition {
+        id: Builtin::Max,
         signatures: &["(xs: many(T)) -> T", "(a: T, b: T...) -> T"],
         help: "The greatest item or argument. It is undefined if there are none.",
         example: "max([3, 1, 2]) == max(0, 3)",
         partial: true,
         run: |call| extreme(call, Set::last, Ord::max),
     },
-    Builtin {
-        name: "all_different",
+    Definition {
+        id: Builtin::AllDifferent,
         signatures: &["(xs: many(T)) -> bool"],
         help: "Whether no two items are equal.",
         example: "all_different([1, 2, 3]) and not all_different([1, 2, 1])",
         partial: false,
         run: all_different,
     },
-    Builtin {
-        name: "occurrences",
+    Definition {
+        id: Builtin::Occurrences,
         signatures: &["(xs: many(T), v: T) -> number"],
         help: "How many items equal `v`.",
         example: r#"occurrences(letters("BANANA"), "A") == 3"#,
         partial: false,
         run: occurrences,
     },
-    Builtin {
-        name: "the",
+    Definition {
+        id: Builtin::The,
         signatures: &["(s: many(T)) -> T"],
         help: "The only item. It is undefined if there are none, or several.",
         example: "the({n for n in 1..9 if n * n == 49}) == 7",
@@ -85,8 +86,8 @@ pub const ENTRIES: &[Builtin] = &[
 fn count_true(call: &Call) -> Outcome<usize> {
     let truth = |item: &Value| {
         let message = || format!("expected true or false, but this holds {}", item.described());
-        let hint = match call.name {
-            "count" => "`size(xs)` is the number of items",
+        let hint = match call.builtin {
+            Builtin::Count => "`size(xs)` is the number of items",
             _ => "test each item, as in `all(x > 0 for x in xs)`",
         };
         item.as_bool().ok_or_else(|| Mistake::new(message()).hint(hint).at_argument(0))
@@ -125,7 +126,7 @@ fn extreme(
         }
     };
     found.ok_or_else(|| {
-        Mistake::new(format!("there is no `{}` of nothing", call.name))
+        Mistake::new(format!("there is no `{}` of nothing", call.builtin.name()))
             .hint("test `size(xs) > 0` first")
             .undefined()
     })

@@ -3,25 +3,26 @@
 use itertools::Itertools;
 use num_integer::Integer;
 
-use crate::eval::{Builtin, Call};
+use crate::eval::{Call, Definition};
 use crate::fault::{Mistake, Outcome};
 use crate::limits::Watch;
+use crate::tree::Builtin;
 use crate::value::network::agreed;
 use crate::value::{Cell, Set, Sizes, Value, check_elements};
 
 type Vector = [i64; 3];
 
-pub const ENTRIES: &[Builtin] = &[
-    Builtin {
-        name: "collinear",
+pub const ENTRIES: &[Definition] = &[
+    Definition {
+        id: Builtin::Collinear,
         signatures: &["(a: cell, b: cell, c: cell) -> bool"],
         help: "Whether one straight line passes through the middles of all three cells.",
         example: "collinear(a1, b3, c5)",
         partial: false,
         run: collinear,
     },
-    Builtin {
-        name: "lines",
+    Definition {
+        id: Builtin::Lines,
         signatures: &[
             "(cells: many(cell)) -> {{cell}}",
             "(cells: many(cell), k: number | {number}) -> {{cell}}",
@@ -32,8 +33,8 @@ pub const ENTRIES: &[Builtin] = &[
         partial: false,
         run: lines,
     },
-    Builtin {
-        name: "parallel",
+    Definition {
+        id: Builtin::Parallel,
         signatures: &["(l: many(cell) | move, m: many(cell) | move) -> bool"],
         help: "Whether two lines, each a move or two or more cells, run the same way. A line is \
                parallel to itself.",
@@ -41,8 +42,8 @@ pub const ENTRIES: &[Builtin] = &[
         partial: true,
         run: parallel,
     },
-    Builtin {
-        name: "distance2",
+    Definition {
+        id: Builtin::Distance2,
         signatures: &["(a: cell, b: cell) -> number", "(m: move) -> number"],
         help: "The square of the distance between two cells, or of the length of a move.",
         example: "distance2(a1, b3) == 5",

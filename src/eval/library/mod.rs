@@ -8,17 +8,24 @@ mod geometry;
 mod network;
 mod numbers;
 mod polygons;
+pub mod read_log;
 mod shapes;
 mod symmetry;
 #[cfg(feature = "self-tests")]
 pub mod tests;
 
-use super::Builtin;
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use strum::EnumCount;
+
+use super::Definition;
+use crate::tree::Builtin;
 
 /// The prelude: the part of the library that is written in the language.
 pub const PRELUDE: &str = include_str!("prelude.puz");
 
-const TOPICS: &[(&str, &[Builtin])] = &[
+const TOPICS: &[(&str, &[Definition])] = &[
     ("Questions about a collection", collections::ENTRIES),
     ("Making collections", arrangements::ENTRIES),
     ("Numbers", numbers::ENTRIES),
@@ -30,14 +37,30 @@ const TOPICS: &[(&str, &[Builtin])] = &[
 ];
 
 /// Each topic's title and its entries, in the order of the manual.
-pub fn topics() -> impl Iterator<Item = (&'static str, &'static [Builtin])> {
+pub fn topics() -> impl Iterator<Item = (&'static str, &'static [Definition])> {
     TOPICS.iter().chain(network::TOPICS).copied()
 }
 
-pub fn function(name: &str) -> Option<&'static Builtin> {
-    topics().flat_map(|(_, entries)| entries).find(|entry| entry.name == name && !entry.is_value())
+impl Builtin {
+    #[inline]
+    pub fn definition(self) -> &'static Definition {
+        static BY_ID: LazyLock<Vec<&Definition>> = LazyLock::new(|| {
+            let all = topics().flat_map(|(_, entries)| entries).chain(read_log::ENTRIES);
+            let all = all.sorted_by_key(|entry| entry.id as usize).collect_vec();
+            assert!(
+                all.iter().map(|entry| entry.id as usize).eq(0..Builtin::COUNT),
+                "each built-in is defined once"
+            );
+            all
+        });
+        BY_ID[self as usize]
+    }
 }
 
-pub fn value(name: &str) -> Option<&'static Builtin> {
-    topics().flat_map(|(_, entries)| entries).find(|entry| entry.name == name && entry.is_value())
+pub fn function(name: &str) -> Option<Builtin> {
+    name.parse().ok().filter(|builtin: &Builtin| !builtin.definition().is_value())
+}
+
+pub fn value(name: &str) -> Option<Builtin> {
+    name.parse().ok().filter(|builtin: &Builtin| builtin.definition().is_value())
 }

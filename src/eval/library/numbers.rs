@@ -3,62 +3,63 @@
 use num_bigint::BigUint;
 use num_integer::Roots;
 
-use crate::eval::{Builtin, Call};
+use crate::eval::{Call, Definition};
 use crate::fault::{Mistake, Outcome};
 use crate::limits::Watch;
+use crate::tree::Builtin;
 use crate::value::{Number, Value, primes};
 
-pub const ENTRIES: &[Builtin] = &[
-    Builtin {
-        name: "sum",
+pub const ENTRIES: &[Definition] = &[
+    Definition {
+        id: Builtin::Sum,
         signatures: &["(xs: many(number)) -> number"],
         help: "The total of the items: 0 if there are none.",
         example: "sum(1..100) == 5050",
         partial: false,
         run: sum,
     },
-    Builtin {
-        name: "product",
+    Definition {
+        id: Builtin::Product,
         signatures: &["(xs: many(number)) -> number"],
         help: "The product of the items: 1 if there are none.",
         example: "product(1..5) == 120",
         partial: false,
         run: product,
     },
-    Builtin {
-        name: "abs",
+    Definition {
+        id: Builtin::Abs,
         signatures: &["(n: number) -> number"],
         help: "A number without its sign.",
         example: "abs(-3) == 3",
         partial: false,
         run: |call| Ok(call.read(0, Value::to_number)?.abs().into()),
     },
-    Builtin {
-        name: "sqrt",
+    Definition {
+        id: Builtin::Sqrt,
         signatures: &["(q: number) -> number"],
         help: "The square root of a whole number or a fraction, kept exactly.",
         example: "(6 + sqrt(2))^2 == 38 + 12 * sqrt(2)",
         partial: false,
         run: |call| call.read(0, |q| q.to_number()?.square_root(call.watch)).map(Value::from),
     },
-    Builtin {
-        name: "gcd",
+    Definition {
+        id: Builtin::Gcd,
         signatures: &["(xs: many(number)) -> number", "(a: number, b: number...) -> number"],
         help: "The greatest common divisor of whole numbers.",
         example: "gcd(12, 18) == 6",
         partial: false,
         run: |call| fold_whole(call, 0, Number::gcd),
     },
-    Builtin {
-        name: "lcm",
+    Definition {
+        id: Builtin::Lcm,
         signatures: &["(xs: many(number)) -> number", "(a: number, b: number...) -> number"],
         help: "The least common multiple of whole numbers.",
         example: "lcm(1..10) == 2520",
         partial: false,
         run: |call| fold_whole(call, 1, lcm),
     },
-    Builtin {
-        name: "is_prime",
+    Definition {
+        id: Builtin::IsPrime,
         signatures: &["(n: number) -> bool"],
         help: "Whether it is a prime. Up to 24 digits the test is a proof; beyond, it is the \
                Baillie-PSW test, which no known number fools.",
@@ -66,16 +67,16 @@ pub const ENTRIES: &[Builtin] = &[
         partial: false,
         run: is_prime,
     },
-    Builtin {
-        name: "is_square",
+    Definition {
+        id: Builtin::IsSquare,
         signatures: &["(n: number) -> bool"],
         help: "Whether it is the square of a whole number.",
         example: "is_square(144) and not is_square(1/4)",
         partial: false,
         run: is_square,
     },
-    Builtin {
-        name: "digits",
+    Definition {
+        id: Builtin::Digits,
         signatures: &["(n: number) -> [number]"],
         help: "The decimal digits, from the left. It is undefined for a negative number or a \
                fraction.",
@@ -83,8 +84,8 @@ pub const ENTRIES: &[Builtin] = &[
         partial: true,
         run: digits,
     },
-    Builtin {
-        name: "from_digits",
+    Definition {
+        id: Builtin::FromDigits,
         signatures: &["(xs: many(number)) -> number"],
         help: "The number with those decimal digits, from the left.",
         example: "from_digits([0, 4, 2]) == 42",

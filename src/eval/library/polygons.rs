@@ -2,13 +2,14 @@
 
 use itertools::Itertools;
 
-use crate::eval::{Builtin, Call};
+use crate::eval::{Call, Definition};
 use crate::fault::Outcome;
+use crate::tree::Builtin;
 use crate::value::{Point, Polygon, Value};
 
-pub const ENTRIES: &[Builtin] = &[
-    Builtin {
-        name: "polygon",
+pub const ENTRIES: &[Definition] = &[
+    Definition {
+        id: Builtin::Polygon,
         signatures: &["(corners: [(number, number)]) -> polygon"],
         help: "The region within those corners, taken in order either way round. Its outline \
                must not cross or touch itself.",
@@ -16,24 +17,24 @@ pub const ENTRIES: &[Builtin] = &[
         partial: false,
         run: polygon,
     },
-    Builtin {
-        name: "corners",
+    Definition {
+        id: Builtin::Corners,
         signatures: &["(p: polygon) -> [(number, number)]"],
         help: "The points at which the outline turns, anticlockwise from the least.",
         example: "corners(polygon([(0, 2), (1, 1), (2, 0), (0, 0)])) == [(0, 0), (2, 0), (0, 2)]",
         partial: false,
         run: |call| Ok(call.read(0, Value::to_polygon)?.outline()),
     },
-    Builtin {
-        name: "area",
+    Definition {
+        id: Builtin::Area,
         signatures: &["(p: polygon) -> number"],
         help: "The area of a polygon.",
         example: "area(polygon([(0, 0), (2, 0), (1, sqrt(3))])) == sqrt(3)",
         partial: false,
         run: |call| call.read(0, Value::to_polygon)?.area(call.watch).map(Value::from),
     },
-    Builtin {
-        name: "shift",
+    Definition {
+        id: Builtin::Shift,
         signatures: &["(p: polygon, by: (number, number)) -> polygon"],
         help: "The polygon, moved without turning.",
         example: "corners(shift(polygon([(0, 0), (1, 0), (0, 1)]), (sqrt(2), 1)))[1] == (sqrt(2), 1)",
@@ -43,8 +44,8 @@ pub const ENTRIES: &[Builtin] = &[
             polygon.shifted(&call.read(1, Point::of)?, call.watch).map(Value::from)
         },
     },
-    Builtin {
-        name: "clip",
+    Definition {
+        id: Builtin::Clip,
         signatures: &["(p: polygon, q: polygon) -> [polygon]"],
         help: "The parts that two polygons have in common, in ascending order. A shared line or \
                point is no part, and parts that touch only at a point are separate.",
@@ -55,24 +56,24 @@ pub const ENTRIES: &[Builtin] = &[
             Ok(Value::list(p.clip(q, call.watch)?.into_iter().map(Value::from)))
         },
     },
-    Builtin {
-        name: "congruent",
+    Definition {
+        id: Builtin::Congruent,
         signatures: &["(p: polygon, q: polygon) -> bool"],
         help: "Whether one fits on the other when shifted, turned by any angle, or turned over.",
         example: "congruent(polygon([(0, 0), (2, 0), (1, 1)]), polygon([(0, 0), (sqrt(2), 0), (0, sqrt(2))]))",
         partial: false,
         run: |call| both(call).and_then(|(p, q)| p.is_congruent(q, call.watch)).map(Value::Bool),
     },
-    Builtin {
-        name: "similar",
+    Definition {
+        id: Builtin::Similar,
         signatures: &["(p: polygon, q: polygon) -> bool"],
         help: "Whether one is congruent to the other at some scale.",
         example: "similar(polygon([(0, 0), (2, 0), (1, 1)]), polygon([(0, 0), (5, 0), (0, 5)]))",
         partial: false,
         run: |call| both(call).and_then(|(p, q)| p.is_similar(q, call.watch)).map(Value::Bool),
     },
-    Builtin {
-        name: "dissects",
+    Definition {
+        id: Builtin::Dissects,
         signatures: &["(pieces: many(polygon), p: polygon) -> bool"],
         help: "Whether the pieces, where they lie, cover `p` with no gap, no overlap and nothing \
                outside it.",

@@ -1,13 +1,14 @@
 //! Drawings, polyominoes and the pieces of a dissection.
 
-use crate::eval::{Builtin, Call};
+use crate::eval::{Call, Definition};
 use crate::fault::Outcome;
+use crate::tree::Builtin;
 use crate::value::domain::shape;
 use crate::value::{Part, Set, Value, drawing};
 
-pub const ENTRIES: &[Builtin] = &[
-    Builtin {
-        name: "shape",
+pub const ENTRIES: &[Definition] = &[
+    Definition {
+        id: Builtin::Shape,
         signatures: &["(picture: string) -> {cell}"],
         help: "The cells of a drawing, whose last line is rank 1. A dot or a space is void. If \
                every second column is blank, those are dropped.",
@@ -15,16 +16,16 @@ pub const ENTRIES: &[Builtin] = &[
         partial: false,
         run: |call| call.read(0, |picture| drawing::shape(picture.to_text()?)).map(Value::Set),
     },
-    Builtin {
-        name: "marked",
+    Definition {
+        id: Builtin::Marked,
         signatures: &["(picture: string, characters: string) -> {cell}"],
         help: "The cells of a drawing that show one of those characters.",
         example: r#"marked("S#\n#E", "SE") == {a2, b1}"#,
         partial: false,
         run: marked,
     },
-    Builtin {
-        name: "grid",
+    Definition {
+        id: Builtin::Grid,
         signatures: &["(picture: string) -> {cell: any}"],
         help: "The token at every cell of a drawing, with numerals such as 7, -1 and 0.5 as numbers. Tokens are words \
                if any row holds a space, and characters otherwise.",
@@ -32,8 +33,8 @@ pub const ENTRIES: &[Builtin] = &[
         partial: false,
         run: |call| call.read(0, |picture| drawing::grid(picture.to_text()?)).map(Value::Map),
     },
-    Builtin {
-        name: "polyominoes",
+    Definition {
+        id: Builtin::Polyominoes,
         signatures: &["(n: number) -> [{cell}]"],
         help: "Each shape of `n` cells joined by their sides, once however it is turned or \
                flipped.",
@@ -41,8 +42,8 @@ pub const ENTRIES: &[Builtin] = &[
         partial: false,
         run: polyominoes,
     },
-    Builtin {
-        name: "cuts",
+    Definition {
+        id: Builtin::Cuts,
         signatures: &["(d: many(part)) -> number"],
         help: "The number of longest straight cuts that a dissection makes in its sources.",
         example: "all(cuts(d) == 1 for d in dissection of [rect(4, 1)] into square(2) size 2)",

@@ -2,61 +2,62 @@
 
 use itertools::Itertools;
 
-use crate::eval::{Builtin, Call};
+use crate::eval::{Call, Definition};
 use crate::fault::{Mistake, Outcome};
+use crate::tree::Builtin;
 use crate::value::{Bounds, Collated, Group, Isometry, Set, Transform, Value, network};
 
-pub const ENTRIES: &[Builtin] = &[
-    Builtin {
-        name: "mirror_left_right",
+pub const ENTRIES: &[Definition] = &[
+    Definition {
+        id: Builtin::MirrorLeftRight,
         signatures: &["(b: many(cell)) -> transform"],
         help: "The reflection that swaps the first and last files of `b`.",
         example: "image(mirror_left_right(chessboard), b1) == g1",
         partial: true,
         run: |call| about_middle(call, Isometry::LEFT_RIGHT),
     },
-    Builtin {
-        name: "mirror_top_bottom",
+    Definition {
+        id: Builtin::MirrorTopBottom,
         signatures: &["(b: many(cell)) -> transform"],
         help: "The reflection that swaps the first and last ranks of `b`.",
         example: "image(mirror_top_bottom(chessboard), b1) == b8",
         partial: true,
         run: |call| about_middle(call, Isometry::TOP_BOTTOM),
     },
-    Builtin {
-        name: "mirror_diagonal",
+    Definition {
+        id: Builtin::MirrorDiagonal,
         signatures: &["(b: many(cell)) -> transform"],
         help: "The reflection in the rising diagonal (a1-h8) through the middle of `b`.",
         example: "image(mirror_diagonal(chessboard), b1) == a2",
         partial: true,
         run: |call| about_middle(call, Isometry::DIAGONAL),
     },
-    Builtin {
-        name: "mirror_antidiagonal",
+    Definition {
+        id: Builtin::MirrorAntidiagonal,
         signatures: &["(b: many(cell)) -> transform"],
         help: "The reflection in the falling diagonal (a8-h1) through the middle of `b`.",
         example: "image(mirror_antidiagonal(chessboard), b1) == h7",
         partial: true,
         run: |call| about_middle(call, Isometry::ANTIDIAGONAL),
     },
-    Builtin {
-        name: "half_turn",
+    Definition {
+        id: Builtin::HalfTurn,
         signatures: &["(b: many(cell)) -> transform"],
         help: "The half turn about the middle of `b`.",
         example: "image(half_turn(chessboard), b1) == g8",
         partial: true,
         run: |call| about_middle(call, Isometry::HALF_TURN),
     },
-    Builtin {
-        name: "quarter_turn",
+    Definition {
+        id: Builtin::QuarterTurn,
         signatures: &["(b: many(cell)) -> transform"],
         help: "The quarter turn anticlockwise about the middle of `b`.",
         example: "image(quarter_turn(chessboard), b1) == h2",
         partial: true,
         run: |call| about_middle(call, Isometry::QUARTER_TURN),
     },
-    Builtin {
-        name: "transform",
+    Definition {
+        id: Builtin::Transform,
         signatures: &["(m: {T: T}) -> transform"],
         help: "Sends each key to its value, and moves nothing else. The values must be the keys \
                in some order.",
@@ -64,16 +65,16 @@ pub const ENTRIES: &[Builtin] = &[
         partial: false,
         run: transform,
     },
-    Builtin {
-        name: "identity",
+    Definition {
+        id: Builtin::Identity,
         signatures: &["transform"],
         help: "The transform that moves nothing.",
         example: "image(identity, c4) == c4",
         partial: false,
         run: |_| Ok(Transform::identity().into()),
     },
-    Builtin {
-        name: "symmetries",
+    Definition {
+        id: Builtin::Symmetries,
         signatures: &["(board: {cell}) -> group", "(g: graph) -> group"],
         help: "The turns and reflections that carry a board onto itself, with shifts where it \
                wraps; or the permutations of a graph's nodes that keep its edges.",
@@ -81,48 +82,48 @@ pub const ENTRIES: &[Builtin] = &[
         partial: false,
         run: symmetries,
     },
-    Builtin {
-        name: "rotations",
+    Definition {
+        id: Builtin::Rotations,
         signatures: &["(board: {cell}) -> group", "(g: graph) -> group"],
         help: "The symmetries of a board, a ring or a solid that reflect nothing.",
         example: "size(rotations(box(2, 2, 2))) == 24",
         partial: false,
         run: rotations,
     },
-    Builtin {
-        name: "permutations",
+    Definition {
+        id: Builtin::Permutations,
         signatures: &["(s: {T}) -> group"],
         help: "Every way to permute a set's elements among themselves.",
         example: r#"size(permutations({"red", "green", "blue"})) == 6"#,
         partial: false,
         run: |call| Ok(Group::permutations(call.read(0, Value::to_set)?.clone()).into()),
     },
-    Builtin {
-        name: "translations",
+    Definition {
+        id: Builtin::Translations,
         signatures: &["group"],
         help: "Every shift of the cells. It goes round a torus or a cylinder.",
         example: "canonical({c4, d4}, translations) == {a1, b1}",
         partial: false,
         run: |_| Ok(Group::translations().into()),
     },
-    Builtin {
-        name: "reversal",
+    Definition {
+        id: Builtin::Reversal,
         signatures: &["group"],
         help: "Running the outermost routes and lists backwards.",
         example: "canonical([3, 1, 2], reversal) == [2, 1, 3]",
         partial: false,
         run: |_| Ok(Group::reversal().into()),
     },
-    Builtin {
-        name: "image",
+    Definition {
+        id: Builtin::Image,
         signatures: &["(t: transform | group, v: T) -> T"],
         help: "What a transform, or `reversal`, makes of a value.",
         example: r#"image(half_turn(square(3)), {a1: "x"}) == {c3: "x"}"#,
         partial: false,
         run: image,
     },
-    Builtin {
-        name: "canonical",
+    Definition {
+        id: Builtin::Canonical,
         signatures: &["(v: T, groups: group | transform...) -> T"],
         help: "The least image of a value under the group that these generate. With \
                `translations`, images are pushed against file 1 and rank 1.",
@@ -130,16 +131,16 @@ pub const ENTRIES: &[Builtin] = &[
         partial: false,
         run: canonical,
     },
-    Builtin {
-        name: "fixed",
+    Definition {
+        id: Builtin::Fixed,
         signatures: &["(t: transform | group, cells: {T}) -> {T}"],
         help: "Those that the transform leaves in place, such as the cells on a mirror's axis.",
         example: "fixed(mirror_left_right(square(3)), square(3)) == b1..b3",
         partial: false,
         run: fixed,
     },
-    Builtin {
-        name: "symmetric",
+    Definition {
+        id: Builtin::Symmetric,
         signatures: &["(v: any, t: transform | group) -> bool"],
         help: "Whether the transform, or every element of the group, leaves a value unchanged. \
                A route is symmetric when its drawing is.",
@@ -160,7 +161,7 @@ fn about_middle(call: &Call, motion: Isometry) -> Outcome<Value> {
     let bounds =
         Bounds::of(cells).ok_or_else(|| undefined("a board with no cells has no middle".into()))?;
     let motion = motion.about(&bounds).ok_or_else(|| {
-        let (name, files, ranks) = (call.name, bounds.extent(0), bounds.extent(1));
+        let (name, files, ranks) = (call.builtin.name(), bounds.extent(0), bounds.extent(1));
         undefined(format!(
             "on {files} files and {ranks} ranks, `{name}` would carry cells to between cells"
         ))

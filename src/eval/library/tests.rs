@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::{Builtin, PRELUDE, topics};
+use super::{Definition, PRELUDE, topics};
 use crate::eval::Call;
 use crate::interpreter::{Answer, Interpreter, Method, Options};
 use crate::limits::Watch;
@@ -41,7 +41,7 @@ dissection of [rect(2, 1)] into rect(1, 2) size 1..2; real in 0..1
 const COMPANIONS: [&str; 8] =
     ["x", "2", "a1", "b2", "square(2)", "king on square(2)", "half_turn(square(2))", "[1, 2]"];
 
-fn entries() -> impl Iterator<Item = &'static Builtin> {
+fn entries() -> impl Iterator<Item = &'static Definition> {
     topics().flat_map(|(_, entries)| entries)
 }
 
@@ -60,7 +60,7 @@ fn specimens() -> Vec<Value> {
 }
 
 /// The numbers of arguments that the signatures allow, up to three.
-fn arities(entry: &Builtin) -> Vec<usize> {
+fn arities(entry: &Definition) -> Vec<usize> {
     let of_signature = |signature: &str| {
         let parameters = signature.rsplit_once(") -> ").map_or("", |(parameters, _)| parameters);
         let is_name = |word: &&str| word.ends_with(':') && !word.contains('{');
@@ -82,12 +82,16 @@ pub fn every_example_is_true() {
     }
     for (entry, value) in entries().zip(values_of(examples.iter().map(String::as_str))) {
         assert_eq!(value, Value::Bool(true), "{}", entry.example);
-        assert!(entry.example.contains(entry.name), "the example of `{}` must use it", entry.name);
+        assert!(
+            entry.example.contains(entry.id.name()),
+            "the example of `{}` must use it",
+            entry.id.name()
+        );
     }
 }
 
 pub fn every_name_is_declared_once_and_has_help() {
-    assert!(entries().map(|entry| (entry.name, entry.is_value())).all_unique());
+    assert!(entries().map(|entry| (entry.id.name(), entry.is_value())).all_unique());
     assert!(entries().all(|entry| entry.help.ends_with('.')));
     for (above, line) in PRELUDE.lines().tuple_windows() {
         assert!(!line.starts_with("let ") || above.starts_with("# "), "no help for `{line}`");
@@ -112,7 +116,7 @@ pub fn no_function_panics_or_hangs_on_any_value() {
                 let arguments = arguments.into_iter().cloned().collect_vec();
                 let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
                 let call = Call {
-                    name: entry.name,
+                    builtin: entry.id,
                     arguments: &arguments,
                     terms: &[],
                     watch: &watch,
@@ -122,7 +126,7 @@ pub fn no_function_panics_or_hangs_on_any_value() {
                 let run = || (entry.run)(&call).map(|value| value.brief());
                 if catch_unwind(AssertUnwindSafe(run)).is_err() {
                     let arguments = arguments.iter().map(Value::brief).join(", ");
-                    panics.push(format!("{}({arguments})", entry.name));
+                    panics.push(format!("{}({arguments})", entry.id.name()));
                 }
             }
         }
@@ -142,7 +146,7 @@ pub fn every_function_of_every_kind_of_unknown_is_a_mistake_or_agrees_with_gener
             let mut arguments =
                 (0..arity).map(|_| random.choice(COMPANIONS).unwrap()).collect_vec();
             arguments[random.usize(..arity)] = "x";
-            let call = format!("{}({})", entry.name, arguments.join(", "));
+            let call = format!("{}({})", entry.id.name(), arguments.join(", "));
             let truth =
                 if entry.gives_truth() { call.clone() } else { format!("{call} == {call}") };
             let text = format!("find x: {domain}\ncount where {truth} distinct {call}");

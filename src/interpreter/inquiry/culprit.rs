@@ -8,7 +8,7 @@ use crate::compile::Puzzle;
 use crate::eval::{Binding, Evaluator};
 use crate::fault::{Fault, Outcome};
 use crate::interpreter::{Quote, Reason};
-use crate::tree::{Clause, Collect, Comprehension, Kind, Pattern, Term};
+use crate::tree::{Builtin, Clause, Collect, Comprehension, Kind, Pattern, Term};
 use crate::value::network::Closure;
 use crate::value::{Collated, Route, Value};
 
@@ -122,7 +122,7 @@ fn explain(
         }
         Kind::Builtin(builtin, arguments) if !truth && arguments.len() == 1 => {
             let argument = evaluator.value(&arguments[0])?;
-            clues.extend(library_clue(builtin.name, term, argument, evaluator)?);
+            clues.extend(library_clue(*builtin, term, argument, evaluator)?);
             Ok(())
         }
         _ => Ok(()),
@@ -156,20 +156,20 @@ fn witness(
 
 /// What makes a true-or-false function of the library false, where it can be named.
 fn library_clue(
-    name: &str,
+    name: Builtin,
     call: &Term,
     argument: Value,
     evaluator: &mut Evaluator,
 ) -> Outcome<Option<String>> {
     Ok(match (name, &argument) {
-        ("all_different", items) => items
+        (Builtin::AllDifferent, items) => items
             .items()?
             .iter()
             .duplicates_by(|&item| Collated(item))
             .next()
             .map(|twice| format!("{} comes twice", twice.brief())),
         // Once false of a route's beginning, these stay false.
-        ("uncrossed" | "maximummer" | "minimummer", Value::Route(route)) => {
+        (Builtin::Uncrossed | Builtin::Maximummer | Builtin::Minimummer, Value::Route(route)) => {
             let holds_so_far = |&moves: &usize| {
                 let (graph, arcs) = (route.graph().clone(), route.arcs()[..moves].to_vec());
                 let beginning =

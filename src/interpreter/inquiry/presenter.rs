@@ -7,7 +7,7 @@ use crate::compile::{Puzzle, reaches};
 use crate::eval::{Binding, Environment};
 use crate::fault::{Fault, Outcome};
 use crate::interpreter::{Chosen, Solution};
-use crate::tree::{Kind, Node, Term};
+use crate::tree::{Builtin, Kind, Node, Term};
 use crate::value::{Collated, Value};
 
 pub struct Presenter<'a> {
@@ -31,8 +31,10 @@ fn is_guide(environment: &Environment, node: &Node) -> bool {
             matches!(environment.binding(*global), Binding::Known(value) if is_off_board(value))
         }
         Kind::Constant(value) => is_off_board(value),
-        Kind::Builtin(builtin, _) if builtin.is_value() => builtin.signatures == ["graph"],
-        _ => node.call_of("lines").is_some() && node.free_locals().is_empty(),
+        Kind::Builtin(builtin, _) if builtin.definition().is_value() => {
+            builtin.definition().signatures == ["graph"]
+        }
+        _ => node.call_of(Builtin::Lines).is_some() && node.free_locals().is_empty(),
     }
 }
 

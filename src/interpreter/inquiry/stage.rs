@@ -10,7 +10,7 @@ use crate::compile::{self, Aim, Plan, Planned, Problem, Puzzle, Request, Rule};
 use crate::fault::{Mistake, Outcome};
 use crate::limits::Stop;
 use crate::solver::{NO_FLOOR, Score, Tally};
-use crate::tree::{Kind, Relation, Term};
+use crate::tree::{Builtin, Kind, Relation, Term};
 use crate::value::{Collated, Equivalence, Value};
 
 /// Beyond this, classes are told apart by their least images, which must be remembered.
@@ -358,7 +358,7 @@ impl<'a> Stage<'a, '_> {
 
 /// Such a key has few values, and holding a route to one only shortens its search.
 fn is_end_of_route(key: &Term) -> bool {
-    matches!(key.call_of("start").or(key.call_of("end")), Some([route]) if matches!(route.kind, Kind::Variable(_)))
+    matches!(key.call_of(Builtin::Start).or(key.call_of(Builtin::End)), Some([route]) if matches!(route.kind, Kind::Variable(_)))
 }
 
 /// `stage` is the place of the stage at hand, in a shard.

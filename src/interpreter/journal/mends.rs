@@ -1,7 +1,7 @@
 //! The mends that changed answers. What was stored before one, of a question that it could touch, is searched again.
 
 use crate::interpreter::footprint::{Footprint, Part};
-use crate::tree::{Clause, DomainForm, Field, Kind, Node, Operator};
+use crate::tree::{Builtin, Clause, DomainForm, Field, Kind, Node, Operator};
 use crate::value::Value;
 
 pub struct Mend {
@@ -16,7 +16,7 @@ pub struct Mend {
 const MENDS: &[Mend] = &[
     Mend {
         version: 2,
-        could_touch: |question| question.calls(&["torus", "cylinder"]),
+        could_touch: |question| question.calls(&[Builtin::Torus, Builtin::Cylinder]),
         reason: "a board that wraps",
     },
     Mend {
@@ -36,7 +36,7 @@ const MENDS: &[Mend] = &[
     },
     Mend {
         version: 2,
-        could_touch: |question| question.calls(&["permutations"]),
+        could_touch: |question| question.calls(&[Builtin::Permutations]),
         reason: "what `permutations` renames",
     },
     Mend {
@@ -47,14 +47,15 @@ const MENDS: &[Mend] = &[
     Mend {
         version: 2,
         could_touch: |question| {
-            question.calls(&["graph", "digraph"]) && question.has_text(|_| true)
+            question.calls(&[Builtin::Graph, Builtin::Digraph]) && question.has_text(|_| true)
         },
         reason: "a graph written as chains",
     },
     Mend {
         version: 2,
         could_touch: |question| {
-            (question.calls(&["grid", "shape", "marked"]) || may_read_a_route(question))
+            (question.calls(&[Builtin::Grid, Builtin::Shape, Builtin::Marked])
+                || may_read_a_route(question))
                 && question.has_text(|text| !text.is_ascii())
         },
         reason: "a drawing or a route with characters beyond ASCII",
@@ -66,7 +67,7 @@ const MENDS: &[Mend] = &[
     },
     Mend {
         version: 2,
-        could_touch: |question| question.calls(&["grid"]) && question.has_text(has_decimal),
+        could_touch: |question| question.calls(&[Builtin::Grid]) && question.has_text(has_decimal),
         reason: "a grid with numbers such as 0.5 or +1",
     },
     // Any other question is compiled before its old results are used, which refuses such an index.
@@ -114,7 +115,8 @@ fn may_be_undefined(question: &Footprint) -> bool {
             Kind::Index(..) => true,
             // What is true or false has a value even so.
             Kind::Builtin(builtin, _) => {
-                builtin.name == "sqrt" || builtin.partial && !builtin.gives_truth()
+                *builtin == Builtin::Sqrt
+                    || builtin.definition().partial && !builtin.definition().gives_truth()
             }
             _ => false,
         };
@@ -128,25 +130,33 @@ fn may_move_in_two_ways(question: &Footprint) -> bool {
         Kind::Chain(_, rest) => rest.iter().any(|(operator, _)| *operator == Operator::Union),
         _ => false,
     };
-    question.calls(&["lame", "betza"]) || question.calls(&["rider"]) && question.has(joins)
+    question.calls(&[Builtin::Lame, Builtin::Betza])
+        || question.calls(&[Builtin::Rider]) && question.has(joins)
 }
 
 fn reads_moves(question: &Footprint) -> bool {
-    question.calls(&["moves", "turns", "options", "track", "stuck", "maximummer", "minimummer"])
-        || question.has(|kind| matches!(kind, Kind::Field(_, Field::Over)))
+    question.calls(&[
+        Builtin::Moves,
+        Builtin::Turns,
+        Builtin::Options,
+        Builtin::Track,
+        Builtin::Stuck,
+        Builtin::Maximummer,
+        Builtin::Minimummer,
+    ]) || question.has(|kind| matches!(kind, Kind::Field(_, Field::Over)))
 }
 
 /// Whether a closed route is used as a whole, and not merely measured.
 fn may_compare_rounds(question: &Footprint) -> bool {
     let is_round = |node: &Node| match &node.kind {
         Kind::Domain(DomainForm::Route { closed, .. }, _) => *closed,
-        Kind::Builtin(builtin, _) => ["route", "numbered"].contains(&builtin.name),
+        Kind::Builtin(builtin, _) => [Builtin::Route, Builtin::Numbered].contains(builtin),
         _ => false,
     };
     let measures = |node: &Node| match &node.kind {
         Kind::Builtin(builtin, _) => {
-            ["edges", "symmetric"].contains(&builtin.name)
-                || builtin.signatures[0].starts_with("(r: route")
+            [Builtin::Edges, Builtin::Symmetric].contains(builtin)
+                || builtin.definition().signatures[0].starts_with("(r: route")
         }
         _ => false,
     };
@@ -170,13 +180,13 @@ fn reads_edges_from_a_file(question: &Footprint) -> bool {
     let is_graph6 =
         |name: &Node| matches!(name.constant(), Some(Value::Text(name)) if name.ends_with(".g6"));
     question.parts.iter().any(|Part { node, .. }| {
-        let arguments = node.call_of("read_graph").or(node.call_of("read_graphs"));
+        let arguments = node.call_of(Builtin::ReadGraph).or(node.call_of(Builtin::ReadGraphs));
         arguments.is_some_and(|arguments| !is_graph6(&arguments[0]))
     })
 }
 
 fn may_read_a_route(question: &Footprint) -> bool {
-    question.calls(&["route", "numbered"])
+    question.calls(&[Builtin::Route, Builtin::Numbered])
         || question.has(|kind| matches!(kind, Kind::Domain(DomainForm::Route { .. }, _)))
 }
 

@@ -35,9 +35,9 @@ pub fn topics() -> Vec<(&'static str, Vec<Entry>)> {
             let forms = builtin
                 .signatures
                 .iter()
-                .map(|signature| format!("{}{joint}{signature}", builtin.name));
+                .map(|signature| format!("{}{joint}{signature}", builtin.id.name()));
             Entry {
-                names: vec![builtin.name],
+                names: vec![builtin.id.name()],
                 forms: forms.collect(),
                 help: builtin.help.to_owned(),
                 example: Example::Fact(builtin.example),

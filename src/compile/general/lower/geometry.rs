@@ -6,6 +6,7 @@ use super::{Lowering, ensure};
 use crate::compile::general::builder::{Gap, Lowered, difference, total};
 use crate::compile::general::shape::{Entry, Holder, Layout, Many, Shape};
 use crate::model::general::{Form, Linear, Literal, Var};
+use crate::tree::Builtin;
 use crate::tree::Relation;
 use crate::value::{Collate, Sizes, Value};
 
@@ -14,18 +15,20 @@ const MOST_POINTS: usize = 40;
 const FEW_PAIRS: u64 = 1 << 14;
 
 impl Lowering<'_> {
-    pub(super) fn geometric(&mut self, name: &str, arguments: &[Shape]) -> Lowered<Shape> {
+    pub(super) fn geometric(&mut self, name: Builtin, arguments: &[Shape]) -> Lowered<Shape> {
         match (name, arguments) {
-            ("collinear", _) => self.aligned(&arguments.iter().collect_vec()).map(Shape::from),
-            ("parallel", [one, other]) => {
+            (Builtin::Collinear, _) => {
+                self.aligned(&arguments.iter().collect_vec()).map(Shape::from)
+            }
+            (Builtin::Parallel, [one, other]) => {
                 let ([a, b], [c, d]) = (self.direction(one)?, self.direction(other)?);
                 self.aligned(&[&a, &b, &c, &d]).map(Shape::from)
             }
-            ("lines", [cells]) => self.lines(cells, Sizes::ANY),
-            ("lines", [cells, Shape::Known(sizes)]) => {
+            (Builtin::Lines, [cells]) => self.lines(cells, Sizes::ANY),
+            (Builtin::Lines, [cells, Shape::Known(sizes)]) => {
                 self.lines(cells, Sizes::of(sizes).map_err(|_| Gap::NoForm)?)
             }
-            ("distance2", [one, other]) => self.distance2(one, other),
+            (Builtin::Distance2, [one, other]) => self.distance2(one, other),
             _ => Err(Gap::NoForm),
         }
     }

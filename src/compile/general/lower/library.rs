@@ -8,13 +8,13 @@ use super::{Lowering, ensure};
 use crate::compile::general::builder::{Gap, Lowered, combine, total};
 use crate::compile::general::shape::{Entry, Holder, Layout, Many, Shape};
 use crate::model::general::{Linear, Literal, Operation};
-use crate::tree::{Operator, Relation};
+use crate::tree::{Builtin, Operator, Relation};
 use crate::value::{Group, Holdings, Transform, Value, Wrap};
 
 impl Lowering<'_> {
-    pub(super) fn builtin(&mut self, name: &str, arguments: &[Shape]) -> Lowered<Shape> {
+    pub(super) fn builtin(&mut self, name: Builtin, arguments: &[Shape]) -> Lowered<Shape> {
         match (name, arguments) {
-            ("abs", [number]) => {
+            (Builtin::Abs, [number]) => {
                 let (above, below) = self.fraction(number)?;
                 let above = self.builder.absolute(&above)?;
                 Ok(if below.as_constant() == Some(1) {
@@ -23,23 +23,23 @@ impl Lowering<'_> {
                     Shape::Fraction(above, below)
                 })
             }
-            ("min" | "max", [_, _, ..]) => {
+            (Builtin::Min | Builtin::Max, [_, _, ..]) => {
                 let many = self.many(&Shape::list(arguments.iter().cloned()))?;
-                self.extreme(name == "max", &many)
+                self.extreme(name == Builtin::Max, &many)
             }
-            ("digits", [number]) => self.digits(number),
-            ("values", [Shape::Map(_, items)]) => Ok(Shape::list(items.iter().cloned())),
-            ("keys", [Shape::Map(keys, _)]) => Ok(Shape::Known(keys.clone().into())),
-            ("size", [Shape::Map(keys, _)]) => Ok(Shape::Known(keys.len().into())),
-            ("occurrences", [collection, sought]) => self.occurrences(collection, sought),
-            ("image", [Shape::Known(Value::Transform(transform)), shape]) => {
+            (Builtin::Digits, [number]) => self.digits(number),
+            (Builtin::Values, [Shape::Map(_, items)]) => Ok(Shape::list(items.iter().cloned())),
+            (Builtin::Keys, [Shape::Map(keys, _)]) => Ok(Shape::Known(keys.clone().into())),
+            (Builtin::Size, [Shape::Map(keys, _)]) => Ok(Shape::Known(keys.len().into())),
+            (Builtin::Occurrences, [collection, sought]) => self.occurrences(collection, sought),
+            (Builtin::Image, [Shape::Known(Value::Transform(transform)), shape]) => {
                 self.image(transform, shape)
             }
-            ("symmetric", [shape, Shape::Known(group)]) => self.symmetric(shape, group),
-            ("attacks", [Shape::Known(Value::Graph(graph)), from, to, occupied]) => {
+            (Builtin::Symmetric, [shape, Shape::Known(group)]) => self.symmetric(shape, group),
+            (Builtin::Attacks, [Shape::Known(Value::Graph(graph)), from, to, occupied]) => {
                 self.attacks(graph, [from, to], occupied)
             }
-            ("collinear" | "parallel" | "lines" | "distance2", _) => {
+            (Builtin::Collinear | Builtin::Parallel | Builtin::Lines | Builtin::Distance2, _) => {
                 self.geometric(name, arguments)
             }
             // One table of a collection that is chosen whole is better than the sum of its parts.
@@ -52,20 +52,29 @@ impl Lowering<'_> {
         }
     }
 
-    fn of_collection(&mut self, name: &str, many: &Arc<Many>) -> Lowered<Shape> {
+    fn of_collection(&mut self, name: Builtin, many: &Arc<Many>) -> Lowered<Shape> {
         let rebuilt = |holder, layout, entries: &[Entry]| {
             Ok(Shape::Many(Many::new(holder, layout, entries.to_vec())))
         };
         match name {
-            "all" | "any" => return self.quantified(name == "any", many),
-            "min" | "max" => return self.extreme(name == "max", many),
-            "size" => return self.size(many).map(Shape::number),
-            "set" if many.is_set() => return Ok(Shape::Many(many.clone())),
-            "set" => return self.set_of(many, Wrap::NONE),
-            "all_different" if many.is_set() => return Ok(Literal::TRUE.into()),
-            "all_different" => return self.pairwise_different(many).map(Shape::from),
-            "sum" | "count" | "product" | "bag" | "sorted" | "the" | "reversed" | "pairs"
-            | "triples" | "consecutive" | "from_digits" => {}
+            Builtin::All | Builtin::Any => return self.quantified(name == Builtin::Any, many),
+            Builtin::Min | Builtin::Max => return self.extreme(name == Builtin::Max, many),
+            Builtin::Size => return self.size(many).map(Shape::number),
+            Builtin::Set if many.is_set() => return Ok(Shape::Many(many.clone())),
+            Builtin::Set => return self.set_of(many, Wrap::NONE),
+            Builtin::AllDifferent if many.is_set() => return Ok(Literal::TRUE.into()),
+            Builtin::AllDifferent => return self.pairwise_different(many).map(Shape::from),
+            Builtin::Sum
+            | Builtin::Count
+            | Builtin::Product
+            | Builtin::Bag
+            | Builtin::Sorted
+            | Builtin::The
+            | Builtin::Reversed
+            | Builtin::Pairs
+            | Builtin::Triples
+            | Builtin::Consecutive
+            | Builtin::FromDigits => {}
             _ => return Err(Gap::NoForm),
         }
         let many = self.distinct(many)?;
@@ -75,29 +84,31 @@ impl Lowering<'_> {
             many.layout
         };
         match name {
-            "sum" => self.sum(&many),
-            "count" => self.count(&many),
-            "product" => self.product(&many),
-            "bag" => rebuilt(Holder::Bag, sorted, &many.entries),
-            "sorted" => rebuilt(Holder::List, sorted, &many.entries),
-            "the" => {
+            Builtin::Sum => self.sum(&many),
+            Builtin::Count => self.count(&many),
+            Builtin::Product => self.product(&many),
+            Builtin::Bag => rebuilt(Holder::Bag, sorted, &many.entries),
+            Builtin::Sorted => rebuilt(Holder::List, sorted, &many.entries),
+            Builtin::The => {
                 let size = self.size(&many)?;
                 let is_one = self.builder.equal(&size, &Linear::constant(1))?;
                 self.assume(is_one);
                 let place = combine((0..).zip(many.entries.iter().map(|entry| &entry.times)))?;
                 self.select(&place, &(0..many.entries.len() as i64).collect_vec(), &many.items())
             }
-            "reversed" | "consecutive" if many.holder == Holder::Bag => Err(Gap::NoForm),
-            "reversed" => rebuilt(
+            Builtin::Reversed | Builtin::Consecutive if many.holder == Holder::Bag => {
+                Err(Gap::NoForm)
+            }
+            Builtin::Reversed => rebuilt(
                 Holder::List,
                 Layout::InOrder,
                 &self.in_order(&many)?.entries.iter().rev().cloned().collect_vec(),
             ),
-            "consecutive" => {
+            Builtin::Consecutive => {
                 let many = self.packed(&many)?;
                 self.tuples(&many, (1..many.entries.len()).map(|place| vec![place - 1, place]))
             }
-            "pairs" | "triples" => {
+            Builtin::Pairs | Builtin::Triples => {
                 let many = if many.is_set() {
                     self.in_order(&many).or_else(|_| self.oriented(name, &many))?
                 } else {
@@ -105,7 +116,11 @@ impl Lowering<'_> {
                 };
                 self.tuples(
                     &many,
-                    (0..many.entries.len()).combinations(if name == "pairs" { 2 } else { 3 }),
+                    (0..many.entries.len()).combinations(if name == Builtin::Pairs {
+                        2
+                    } else {
+                        3
+                    }),
                 )
             }
             _ => {
@@ -134,8 +149,8 @@ impl Lowering<'_> {
     }
 
     /// A set whose members can't be put in order is as good as in order to a rule that can't tell.
-    fn oriented(&self, name: &str, many: &Arc<Many>) -> Lowered<Arc<Many>> {
-        ensure(name == "pairs" && self.pairs_are_unordered).map(|()| many.clone())
+    fn oriented(&self, name: Builtin, many: &Arc<Many>) -> Lowered<Arc<Many>> {
+        ensure(name == Builtin::Pairs && self.pairs_are_unordered).map(|()| many.clone())
     }
 
     fn product(&mut self, many: &Many) -> Lowered<Shape> {

@@ -26,7 +26,7 @@ use crate::compile::{Problem, facts};
 use crate::eval::Evaluator;
 use crate::fault::{Fault, Outcome};
 use crate::model::general::{Linear, Literal, Values};
-use crate::tree::{Collect, Kind, LocalId, Node, Operator, Term};
+use crate::tree::{Builtin, Collect, Kind, LocalId, Node, Operator, Term};
 use crate::value::{Collate, Value, Wrap};
 
 /// The terms that one rule may lower, and the rows that one problem may have evaluated for tables.
@@ -207,15 +207,17 @@ impl<'a> Lowering<'a> {
             Kind::If(condition, then, otherwise) => self.conditional(condition, then, otherwise),
             Kind::Comprehension(inner) => self.comprehension(inner, inner.collect),
             Kind::Builtin(builtin, arguments)
-                if let ("bag" | "sorted", [list]) = (builtin.name, &arguments[..])
+                if let (Builtin::Bag | Builtin::Sorted, [list]) = (*builtin, &arguments[..])
                     && let Kind::Comprehension(inner) = &list.kind
                     && inner.collect == Collect::List =>
             {
                 // The order of the items is no more to these than to a sum.
                 self.comprehension(inner, Collect::Sum)
-                    .and_then(|items| self.builtin(builtin.name, &[items]))
+                    .and_then(|items| self.builtin(*builtin, &[items]))
             }
-            _ if let Some([number]) = term.call_of("is_square") => self.is_square(term, number),
+            _ if let Some([number]) = term.call_of(Builtin::IsSquare) => {
+                self.is_square(term, number)
+            }
             Kind::Compare(crate::tree::Relation::In, item, range)
                 if let Kind::Binary(Operator::Range, low, high) = &range.kind =>
             {
@@ -267,7 +269,7 @@ impl<'a> Lowering<'a> {
             Kind::Unpack { index, size, .. } => {
                 Ok(self.parts(&operands[0], *size)?.swap_remove(*index))
             }
-            Kind::Builtin(builtin, _) => self.builtin(builtin.name, operands),
+            Kind::Builtin(builtin, _) => self.builtin(*builtin, operands),
             _ => Err(Gap::NoForm),
         }
     }

@@ -3,7 +3,7 @@
 use super::{Lowering, ensure};
 use crate::compile::general::builder::{Gap, Lowered, combine};
 use crate::model::general::{Linear, Literal, Operation};
-use crate::tree::{Collect, Kind, Node, Operator, Relation, Term};
+use crate::tree::{Builtin, Collect, Kind, Node, Operator, Relation, Term};
 
 const UNIT: i64 = 1 << 32;
 /// With fewer unknown denominators than this, the exact form tells as much.
@@ -51,7 +51,7 @@ impl Lowering<'_> {
             into.push((sign, lowering.builder.product(times, &above)?, below));
             Ok(())
         };
-        match (&term.kind, term.call_of("sum")) {
+        match (&term.kind, term.call_of(Builtin::Sum)) {
             (Kind::Binary(operator @ (Operator::Add | Operator::Subtract), left, right), _) => {
                 self.gather_summands(left, sign, into)?;
                 let sign = if *operator == Operator::Add { sign } else { -sign };

@@ -6,7 +6,7 @@ use super::{Lowering, STEPS_FOR_A_RULE, ensure};
 use crate::compile::general::builder::{Gap, Lowered, total};
 use crate::compile::general::shape::{Holder, Layout, Many, Shape};
 use crate::model::general::{Form, Linear, Literal, Var};
-use crate::tree::{Clause, Collect, Comprehension, Kind, Pattern, Relation, Term};
+use crate::tree::{Builtin, Clause, Collect, Comprehension, Kind, Pattern, Relation, Term};
 use crate::value::Collate;
 
 /// A rule with more parts than this is not looked over for being wasteful.
@@ -119,11 +119,11 @@ impl Lowering<'_> {
     /// A literal that can only be required, and then says what the term does.
     fn global(&mut self, term: &Term) -> Lowered<Literal> {
         match &term.kind {
-            Kind::Builtin(builtin, arguments) if builtin.name == "connected" => {
+            Kind::Builtin(builtin, arguments) if *builtin == Builtin::Connected => {
                 let arguments = self.shapes(arguments)?;
                 self.connected(&arguments)
             }
-            Kind::Builtin(builtin, arguments) if builtin.name == "all_different" => {
+            Kind::Builtin(builtin, arguments) if *builtin == Builtin::AllDifferent => {
                 let collection = self.shape(&arguments[0])?;
                 let many = self.many(&collection)?;
                 if many.is_set() { Ok(Literal::TRUE) } else { self.all_different(&many) }
@@ -132,7 +132,7 @@ impl Lowering<'_> {
                 if let Some(constant) = left.constant().or(right.constant()) =>
             {
                 let other = if left.constant().is_some() { right } else { left };
-                match other.call_of("size") {
+                match other.call_of(Builtin::Size) {
                     Some([set]) => self.has_size(set, constant.as_i64().ok_or(Gap::NoForm)?),
                     _ => self.is_arrangement(other, &Shape::Known(constant.clone())),
                 }
@@ -241,11 +241,11 @@ fn is_about_parallels(whole: &Comprehension) -> bool {
     let local = |term: &Term| {
         if let Kind::Local(local) = term.kind { Some(Pattern::Name(local)) } else { None }
     };
-    let is_of_lines = source.call_of("pairs").and_then(|set| set[0].call_of("lines"));
-    let is_of_both = test.call_of("parallel").is_some_and(|lines| {
+    let is_of_lines = source.call_of(Builtin::Pairs).and_then(|set| set[0].call_of(Builtin::Lines));
+    let is_of_both = test.call_of(Builtin::Parallel).is_some_and(|lines| {
         names.iter().all(|name| lines.iter().any(|line| local(line).as_ref() == Some(name)))
     });
     is_of_both
         && is_of_lines
-            .is_some_and(|cells| !cells[0].any(&mut |node| node.call_of("pairs").is_some()))
+            .is_some_and(|cells| !cells[0].any(&mut |node| node.call_of(Builtin::Pairs).is_some()))
 }

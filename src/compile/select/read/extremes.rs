@@ -17,7 +17,7 @@ impl Reader<'_> {
             true => (left, relation, right),
             false => (right, mirrored(relation), left),
         };
-        let (items, beyond) = match (extreme.call_of("max"), extreme.call_of("min")) {
+        let (items, beyond) = match (extreme.call_named("max"), extreme.call_named("min")) {
             (Some([items]), _) => (items, Relation::Greater),
             (_, Some([items])) => (items, Relation::Less),
             _ => return Err(Halt::Unread),
@@ -63,7 +63,7 @@ impl Reader<'_> {
             Some([Clause::For(_, source)]) => source,
             _ => items,
         };
-        let (whole, least) = match (source.call_of("pairs"), source.call_of("triples")) {
+        let (whole, least) = match (source.call_named("pairs"), source.call_named("triples")) {
             (Some([whole]), _) => (whole, 2),
             (_, Some([whole])) => (whole, 3),
             _ => (source, 1),

@@ -76,7 +76,7 @@ impl<'a> Reader<'a> {
     ) -> Read<Vec<Formula>> {
         let stages = stages(&whole.clauses).chain(filters(&whole.body, wanted)).collect_vec();
         if let [Stage::For(Pattern::Name(line), source), filters @ ..] = &stages[..]
-            && let Some(arguments) = source.call_of("lines")
+            && let Some(arguments) = source.call_named("lines")
             && self.reads_set(source)
         {
             return self.lines_of_size(arguments, *line, filters);
@@ -99,7 +99,7 @@ impl<'a> Reader<'a> {
         };
         if let [Clause::For(Pattern::Tuple(names), source)] = &whole.clauses[..]
             && let (Some([cells]), Some(arguments)) =
-                (source.call_of("triples"), test.call_of("collinear"))
+                (source.call_named("triples"), test.call_named("collinear"))
             && let [Pattern::Name(a), Pattern::Name(b), Pattern::Name(c)] = names[..]
             && [a, b, c]
                 .into_iter()
@@ -117,7 +117,7 @@ impl<'a> Reader<'a> {
         line: LocalId,
         filters: &[Stage],
     ) -> Read<Vec<Formula>> {
-        let is_size = |part: &Term| matches!(part.call_of("size"), Some([only]) if only.kind == Kind::Local(line));
+        let is_size = |part: &Term| matches!(part.call_named("size"), Some([only]) if only.kind == Kind::Local(line));
         let mut tests = Vec::new();
         for filter in filters {
             let Stage::If(test, wanted) = *filter else { return Err(Halt::Unread) };
@@ -159,7 +159,7 @@ impl<'a> Reader<'a> {
             }
             [Stage::For(pattern, source), rest @ ..] => {
                 let (patterns, whole) =
-                    match (pattern, source.call_of("pairs"), source.call_of("triples")) {
+                    match (pattern, source.call_named("pairs"), source.call_named("triples")) {
                         (Pattern::Tuple(parts), Some([whole]), _) if parts.len() == 2 => {
                             (&parts[..], whole)
                         }

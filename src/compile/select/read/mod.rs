@@ -165,7 +165,7 @@ impl<'a> Reader<'a> {
                 return Ok(self.exists(inner, wanted)?.is(wanted));
             }
             Kind::Compare(relation, left, right) => self.comparison(*relation, left, right),
-            Kind::Builtin(builtin, arguments) => match (builtin.name, &arguments[..]) {
+            Kind::Builtin(builtin, arguments) => match (builtin.name(), &arguments[..]) {
                 ("all_different", [items]) => self.all_different(items),
                 ("attacks", [graph, from, to, occupied]) => {
                     self.attacks(graph, [from, to], occupied)

@@ -102,7 +102,7 @@ impl Reader<'_> {
         local: LocalId,
         among: &[OptionId],
     ) -> Read<Vec<OptionId>> {
-        let arguments = test.call_of("attacks").ok_or(Halt::Unread)?;
+        let arguments = test.call_named("attacks").ok_or(Halt::Unread)?;
         if !matches!(arguments[3].kind, Kind::Variable(_)) {
             return Err(Halt::Unread);
         }

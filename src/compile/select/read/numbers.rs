@@ -49,7 +49,7 @@ impl Reader<'_> {
                 })?;
             }
             Kind::Builtin(builtin, arguments) if arguments.len() == 1 => {
-                match (builtin.name, &arguments[0].kind) {
+                match (builtin.name(), &arguments[0].kind) {
                     ("size", _) => return self.size(&arguments[0]),
                     ("count", Kind::List(parts)) => {
                         return Ok(Total::of(
@@ -77,7 +77,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn size(&mut self, collection: &Term) -> Read<Total> {
-        if let Some(arguments) = collection.call_of("lines") {
+        if let Some(arguments) = collection.call_named("lines") {
             return Ok(Total::of(self.lines(arguments, &mut |_, _| Ok(true))?));
         }
         Ok(Total::of(self.items(collection)?.iter().map(|(_, condition)| condition.clone())))

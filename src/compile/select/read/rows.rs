@@ -120,7 +120,7 @@ impl Reader<'_> {
                     .try_fold(among, |among, part| self.sift(part, wanted, local, among));
             }
             _ if inputs.reads_set => {
-                let moves = test.call_of("attacks").filter(|_| wanted);
+                let moves = test.call_named("attacks").filter(|_| wanted);
                 let reached = moves.map(|arguments| self.neighbours(arguments, local, &among));
                 return Ok(optional(reached.unwrap_or(Err(Halt::Unread)))?.unwrap_or(among));
             }
@@ -134,10 +134,10 @@ impl Reader<'_> {
             Kind::Compare(relation, left, right) => {
                 self.compared(*relation, [left, right], local, &among)
             }
-            Kind::Builtin(builtin, arguments) if builtin.name == "adjacent" => {
+            Kind::Builtin(builtin, arguments) if builtin.name() == "adjacent" => {
                 self.neighbours(arguments, local, &among)
             }
-            Kind::Builtin(builtin, arguments) if builtin.name == "collinear" => {
+            Kind::Builtin(builtin, arguments) if builtin.name() == "collinear" => {
                 self.in_line(arguments, local, &among)
             }
             _ => Err(Halt::Unread),
@@ -202,7 +202,7 @@ impl Reader<'_> {
             Kind::Field(cell, field @ (Field::X | Field::Y)) if cell.kind == Kind::Local(local) => {
                 return self.coordinate(cell, usize::from(*field == Field::Y), local, among);
             }
-            Kind::Builtin(builtin, arguments) => match (builtin.name, &arguments[..]) {
+            Kind::Builtin(builtin, arguments) => match (builtin.name(), &arguments[..]) {
                 ("abs", [inner]) => {
                     let mut column = self.column(inner, local, among)?;
                     column.numbers.iter_mut().for_each(|number| *number = number.abs());

@@ -74,7 +74,7 @@ impl Reader<'_> {
                     Ok(items)
                 }
             }
-            Kind::Builtin(builtin, arguments) => match (builtin.name, &arguments[..]) {
+            Kind::Builtin(builtin, arguments) => match (builtin.name(), &arguments[..]) {
                 ("set", [whole]) => {
                     let items = self.items(whole)?.to_vec();
                     distinct(self.on_one_board(term, items)?)

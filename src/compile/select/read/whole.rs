@@ -11,7 +11,7 @@ use crate::value::{Collate, Group, Value};
 impl Reader<'_> {
     /// Reads `connected(nodes)` or `connected(nodes, graph)`.
     pub fn connection(&mut self, rule: &Term) -> Read<Connection> {
-        let arguments = rule.call_of("connected").ok_or(Halt::Unread)?;
+        let arguments = rule.call_named("connected").ok_or(Halt::Unread)?;
         self.begin(rule)?;
         let items = self.items(&arguments[0])?;
         let presence = |(_, condition): &(Value, Formula)| match condition {
@@ -57,10 +57,10 @@ impl Reader<'_> {
     /// Reads `symmetric(set, group)` as each option with its image under each generator, if that is an option.
     pub fn images(&mut self, rule: &Term) -> Read<Vec<(OptionId, Option<OptionId>)>> {
         let is_whole = |term: &Term| matches!(term.kind, Kind::Variable(_));
-        let group = match (&rule.kind, rule.call_of("symmetric")) {
+        let group = match (&rule.kind, rule.call_named("symmetric")) {
             (_, Some([set, group])) if is_whole(set) => group,
             (Kind::Compare(Relation::Equal, left, right), _) => {
-                match if is_whole(left) { right } else { left }.call_of("image") {
+                match if is_whole(left) { right } else { left }.call_named("image") {
                     Some([transform, set])
                         if is_whole(set) && (is_whole(left) || is_whole(right)) =>
                     {
@@ -91,7 +91,7 @@ impl Reader<'_> {
 
     /// A number such that the rule holds of a set just when it holds of each part of up to so many options.
     pub fn arity(&mut self, rule: &Term) -> Option<usize> {
-        match (&rule.kind, rule.call_of("all_different")) {
+        match (&rule.kind, rule.call_named("all_different")) {
             _ if !self.reads_set(rule) => Some(0),
             (Kind::Truth(inner), _) => self.arity(inner),
             (Kind::And(parts), _) => {
@@ -133,7 +133,7 @@ impl Reader<'_> {
                 self.choice_arity(inner)
             }
             Kind::Builtin(builtin, arguments) => {
-                let size = match (builtin.name, &arguments[..]) {
+                let size = match (builtin.name(), &arguments[..]) {
                     ("pairs", _) => 2,
                     ("triples", _) => 3,
                     ("subsets", [_, size]) => {

@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::eval::{Builtin, Call};
+use crate::eval::{Call, Definition};
 use crate::fault::{Mistake, Outcome};
+use crate::tree::Builtin;
 use crate::value::network::{Reading, chains, figures, files};
 use crate::value::{Graph, Value};
 
@@ -13,25 +14,25 @@ const OF_PAIRS: &[&str] = &[
     "(chains: string) -> graph",
 ];
 
-pub const ENTRIES: &[Builtin] = &[
-    Builtin {
-        name: "graph",
+pub const ENTRIES: &[Definition] = &[
+    Definition {
+        id: Builtin::Graph,
         signatures: OF_PAIRS,
         help: "The graph with an edge for each pair, and any other nodes given; or that of chains of names, as \"A-B-C, A-D\". A repeated pair is a parallel edge.",
         example: "degree(graph(\"A-B-C-A, A-B\"), \"A\") == 3",
         partial: false,
         run: |call| of_pairs(call, false),
     },
-    Builtin {
-        name: "digraph",
+    Definition {
+        id: Builtin::Digraph,
         signatures: OF_PAIRS,
         help: "As `graph`, but each edge runs only from its first node to its second.",
         example: "neighbours(digraph([(1, 2), (2, 3)]), 2) == {3}",
         partial: false,
         run: |call| of_pairs(call, true),
     },
-    Builtin {
-        name: "vertex",
+    Definition {
+        id: Builtin::Vertex,
         signatures: &["(n: number) -> vertex"],
         help: "A node of a ready-made graph, or a numbered node of a file.",
         example: "vertex(8) in nodes(cube)",
@@ -43,16 +44,16 @@ pub const ENTRIES: &[Builtin] = &[
             number.map(Value::Vertex).map_err(too_large)
         },
     },
-    Builtin {
-        name: "complete",
+    Definition {
+        id: Builtin::Complete,
         signatures: &["(n: number) -> graph"],
         help: "The graph that joins each of `n` vertices to every other.",
         example: "size(edges(complete(5))) == 10",
         partial: false,
         run: |call| Ok(figures::complete(call.read(0, Value::to_count)?, call.watch)?.into()),
     },
-    Builtin {
-        name: "ring",
+    Definition {
+        id: Builtin::Ring,
         signatures: &["(n: number) -> graph"],
         help: "The graph of `n` vertices in a circle.",
         example: "adjacent(ring(6), vertex(6), vertex(1))",
@@ -62,64 +63,64 @@ pub const ENTRIES: &[Builtin] = &[
             size => Ok(figures::ring(size, call.watch)?.into()),
         },
     },
-    Builtin {
-        name: "hypercube",
+    Definition {
+        id: Builtin::Hypercube,
         signatures: &["(n: number) -> graph"],
         help: "The corners and edges of a cube in `n` dimensions.",
         example: "size(nodes(hypercube(4))) == 16",
         partial: false,
         run: |call| Ok(figures::hypercube(call.read(0, Value::to_count)?, call.watch)?.into()),
     },
-    Builtin {
-        name: "petersen",
+    Definition {
+        id: Builtin::Petersen,
         signatures: &["graph"],
         help: "Petersen's graph: a pentagon, a pentagram and five spokes.",
         example: "size(symmetries(petersen)) == 120",
         partial: false,
         run: |_| Ok(figures::petersen().into()),
     },
-    Builtin {
-        name: "tetrahedron",
+    Definition {
+        id: Builtin::Tetrahedron,
         signatures: &["graph"],
         help: "The 4 corners and 6 edges of the regular solid.",
         example: "size(rotations(tetrahedron)) == 12",
         partial: false,
         run: |_| Ok(figures::tetrahedron().into()),
     },
-    Builtin {
-        name: "cube",
+    Definition {
+        id: Builtin::Cube,
         signatures: &["graph"],
         help: "The 8 corners and 12 edges of the regular solid.",
         example: "size(faces(cube)) == 6",
         partial: false,
         run: |_| Ok(figures::cube().into()),
     },
-    Builtin {
-        name: "octahedron",
+    Definition {
+        id: Builtin::Octahedron,
         signatures: &["graph"],
         help: "The 6 corners and 12 edges of the regular solid.",
         example: "strokes(octahedron) == 1",
         partial: false,
         run: |_| Ok(figures::octahedron().into()),
     },
-    Builtin {
-        name: "dodecahedron",
+    Definition {
+        id: Builtin::Dodecahedron,
         signatures: &["graph"],
         help: "The 20 corners and 30 edges of the regular solid.",
         example: "size(faces(dodecahedron)) == 12",
         partial: false,
         run: |_| Ok(figures::dodecahedron().into()),
     },
-    Builtin {
-        name: "icosahedron",
+    Definition {
+        id: Builtin::Icosahedron,
         signatures: &["graph"],
         help: "The 12 corners and 30 edges of the regular solid.",
         example: "degree(icosahedron, vertex(1)) == 5",
         partial: false,
         run: |_| Ok(figures::icosahedron().into()),
     },
-    Builtin {
-        name: "read_graph",
+    Definition {
+        id: Builtin::ReadGraph,
         signatures: &["(file: string) -> graph"],
         help: "The graph in an edge list (plain or CSV), graph6, sparse6, digraph6, DIMACS or TSPLIB HCP file, told by its extension and found relative to this file. Repeated edges merge, save in sparse6. Below, the file has the lines `1 2`, `2 3` and `3 1`.",
         example: "read_graph(\"triangle.edges\") == ring(3)",
@@ -134,8 +135,8 @@ pub const ENTRIES: &[Builtin] = &[
             })
         },
     },
-    Builtin {
-        name: "read_graphs",
+    Definition {
+        id: Builtin::ReadGraphs,
         signatures: &["(file: string) -> [graph]"],
         help: "The list of the graphs in a file. A graph6, sparse6 or digraph6 file has one on each line: below, `Bw` and `C~`.",
         example: "read_graphs(\"two.g6\") == [complete(3), complete(4)]",

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use crate::eval::{Builtin, Call};
+use crate::eval::{Call, Definition};
 use crate::fault::{Mistake, Outcome};
+use crate::tree::Builtin;
 use crate::value::network::{ArcId, NodeId, graph_of};
 use crate::value::{Edge, Graph, Set, Value};
 
-pub const ENTRIES: &[Builtin] = &[
-    Builtin {
-        name: "nodes",
+pub const ENTRIES: &[Definition] = &[
+    Definition {
+        id: Builtin::Nodes,
         signatures: &["(g: graph) -> {node}"],
         help: "The set of a graph's nodes.",
         example: "nodes(knight on square(3)) == square(3)",
@@ -19,16 +20,16 @@ pub const ENTRIES: &[Builtin] = &[
             Ok(graph.set_of(graph.node_ids()).into())
         },
     },
-    Builtin {
-        name: "edges",
+    Definition {
+        id: Builtin::Edges,
         signatures: &["(g: graph | route) -> {edge}", "(g: graph, a: node, b: node) -> {edge}"],
         help: "The set of a graph's edges, of those that lead from `a` to `b`, or of those that a route uses. An edge has `ends`.",
         example: "size(edges(graph(\"A-B-C, A-B\"), \"A\", \"B\")) == 2",
         partial: true,
         run: edges,
     },
-    Builtin {
-        name: "faces",
+    Definition {
+        id: Builtin::Faces,
         signatures: &["(solid: graph) -> {{vertex}}"],
         help: "The faces of one of the five solids, each a set of vertices.",
         example: "all(size(f) == 5 for f in faces(dodecahedron))",
@@ -43,16 +44,16 @@ pub const ENTRIES: &[Builtin] = &[
             Ok(Value::set(faces.iter().map(|face| graph.set_of(face.iter().copied()).into())))
         },
     },
-    Builtin {
-        name: "degree",
+    Definition {
+        id: Builtin::Degree,
         signatures: &["(g: graph, v: node) -> number"],
         help: "The number of ends of edges at a node, so that a loop adds 2.",
         example: "degree(knight on chessboard, a1) == 2",
         partial: true,
         run: |call| Ok(graph(call)?.degree(node(call, 1)?).into()),
     },
-    Builtin {
-        name: "neighbours",
+    Definition {
+        id: Builtin::Neighbours,
         signatures: &["(g: graph, v: node) -> {node}"],
         help: "The set of nodes one move from `v`.",
         example: "neighbours(wazir on chessboard, a1) == {a2, b1}",
@@ -62,16 +63,16 @@ pub const ENTRIES: &[Builtin] = &[
             Ok(graph.set_of(graph.neighbours(node(call, 1)?)).into())
         },
     },
-    Builtin {
-        name: "adjacent",
+    Definition {
+        id: Builtin::Adjacent,
         signatures: &["(g: graph, a: node, b: node) -> bool"],
         help: "Whether there is a move from `a` to `b`.",
         example: "adjacent(knight on chessboard, g1, f3)",
         partial: true,
         run: |call| Ok((!between(call)?.is_empty()).into()),
     },
-    Builtin {
-        name: "distance",
+    Definition {
+        id: Builtin::Distance,
         signatures: &["(g: graph, a: node, b: node) -> number"],
         help: "The fewest moves from `a` to `b`. It is undefined if there is no route.",
         example: "distance(knight on chessboard, a1, h8) == 6",
@@ -85,32 +86,32 @@ pub const ENTRIES: &[Builtin] = &[
             })
         },
     },
-    Builtin {
-        name: "attacks",
+    Definition {
+        id: Builtin::Attacks,
         signatures: &["(g: graph, a: node, b: node, occupied: many(node)) -> bool"],
         help: "Whether there is a move from `a` to `b` that passes no occupied cell.",
         example: "not attacks(rook on chessboard, a1, a8, {a4})",
         partial: true,
         run: attacks,
     },
-    Builtin {
-        name: "strokes",
+    Definition {
+        id: Builtin::Strokes,
         signatures: &["(g: graph) -> number"],
         help: "The fewest trails that between them use every edge once.",
         example: "strokes(cube) == 4",
         partial: false,
         run: |call| Ok(graph(call)?.strokes(call.watch)?.into()),
     },
-    Builtin {
-        name: "root",
+    Definition {
+        id: Builtin::Root,
         signatures: &["(t: graph) -> vertex"],
         help: "The root of a rooted tree.",
         example: "all(root(t) == vertex(1) for t in rooted tree size 3)",
         partial: false,
         run: |call| Ok(graph(call)?.node(root(call)?).clone()),
     },
-    Builtin {
-        name: "children",
+    Definition {
+        id: Builtin::Children,
         signatures: &["(t: graph, v: vertex) -> {vertex}"],
         help: "The neighbours of `v` that are further from the root of a rooted tree.",
         example: "count(size(children(t, root(t))) == 1 for t in rooted tree size 4) == 2",
@@ -122,8 +123,8 @@ pub const ENTRIES: &[Builtin] = &[
             Ok(tree.set_of(tree.neighbours(parent).filter(is_deeper)).into())
         },
     },
-    Builtin {
-        name: "leaves",
+    Definition {
+        id: Builtin::Leaves,
         signatures: &["(t: graph) -> {node}"],
         help: "The nodes of a rooted tree that have no children; of any other graph, those of degree 1.",
         example: "leaves(graph(\"A-B-C\")) == {\"A\", \"C\"}",
@@ -140,7 +141,7 @@ pub const ENTRIES: &[Builtin] = &[
 
 /// The first argument.
 pub(super) fn graph<'a>(call: &Call<'a>) -> Outcome<&'a Arc<Graph>> {
-    call.read(0, |given| graph_of(given, format_args!("`{}`", call.name)))
+    call.read(0, |given| graph_of(given, format_args!("`{}`", call.builtin.name())))
 }
 
 fn node(call: &Call, index: usize) -> Outcome<NodeId> {

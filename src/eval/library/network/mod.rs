@@ -6,9 +6,9 @@ mod moves;
 mod pieces;
 mod routes;
 
-use crate::eval::Builtin;
+use crate::eval::Definition;
 
-pub const TOPICS: &[(&str, &[Builtin])] = &[
+pub const TOPICS: &[(&str, &[Definition])] = &[
     ("Pieces", pieces::ENTRIES),
     ("Making graphs", figures::ENTRIES),
     ("Graphs and trees", graphs::ENTRIES),

@@ -1,24 +1,25 @@
 //! The geometry of moves, and routes that are known already.
 
 use super::graphs::graph;
-use crate::eval::{Builtin, Call};
+use crate::eval::{Call, Definition};
 use crate::fault::{Mistake, Outcome};
+use crate::tree::Builtin;
 use crate::typed;
 use crate::value::network::Drawing;
 use crate::value::network::known::known_route;
 use crate::value::{Map, Value, drawing};
 
-pub const ENTRIES: &[Builtin] = &[
-    Builtin {
-        name: "crosses",
+pub const ENTRIES: &[Definition] = &[
+    Definition {
+        id: Builtin::Crosses,
         signatures: &["(m: move, n: move) -> bool"],
         help: "Whether the lines of two moves meet anywhere but at a shared end.",
         example: "count(crosses(m, n) for (m, n) in pairs(moves(route(king on chessboard, \"a1-b2-b1-a2\")))) == 1",
         partial: false,
         run: |call| Ok(line(call, 0)?.crosses(&line(call, 1)?).into()),
     },
-    Builtin {
-        name: "inside",
+    Definition {
+        id: Builtin::Inside,
         signatures: &["(m: move, board: {cell}) -> bool"],
         help: "Whether the line of a move stays on the board's squares, borders included.",
         example: "not inside(moves(route(knight on chessboard, \"a1-b3\"))[1], chessboard - {a2})",
@@ -34,16 +35,16 @@ pub const ENTRIES: &[Builtin] = &[
                 .into())
         },
     },
-    Builtin {
-        name: "angle",
+    Definition {
+        id: Builtin::Angle,
         signatures: &["(m: move, n: move) -> string"],
         help: "The angle drawn at the stop between two moves: \"straight\", \"obtuse\", \"right\", \"acute\" or \"back\".",
         example: "[angle(m, n) for (m, n) in turns(route(king on chessboard, \"a1-b2-b1-c1\"))] == [\"acute\", \"right\"]",
         partial: false,
         run: |call| Ok(line(call, 0)?.angle(&line(call, 1)?)?.into()),
     },
-    Builtin {
-        name: "route",
+    Definition {
+        id: Builtin::Route,
         signatures: &["(g: graph, known: any) -> route"],
         help: "A route of `g` from a list of stops, a string such as \"a1-b3\", or `numbered(picture)`. It is closed if it ends on its start.",
         example: "route(knight on chessboard, [a1, b3]) == route(knight on chessboard, \"a1-b3\")",
@@ -57,8 +58,8 @@ pub const ENTRIES: &[Builtin] = &[
             })
         },
     },
-    Builtin {
-        name: "numbered",
+    Definition {
+        id: Builtin::Numbered,
         signatures: &[
             "(picture: string) -> {cell: number}",
             "(picture: string, first: number) -> {cell: number}",
