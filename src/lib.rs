@@ -10,34 +10,30 @@
 //! assert_eq!(answers[0].claim(), Some(Verdict::Holds));
 //! ```
 
-mod archive;
+mod base;
 mod check;
 mod cli;
 mod compile;
+mod engine;
 mod eval;
-mod fault;
 mod game;
-mod interpreter;
-mod limits;
 mod measure;
 mod model;
+mod query;
 mod render;
 mod repl;
 mod report;
-mod saving;
+mod search;
 #[cfg(feature = "self-tests")]
 #[doc(hidden)]
 pub mod self_tests;
-mod solver;
-mod source;
 mod syntax;
 mod tree;
-mod typed;
 mod value;
 
 #[doc(hidden)]
 pub use cli::command;
 #[doc(hidden)]
-pub use interpreter::Method;
-pub use interpreter::{Answer, Interpreter, Options, Verdict};
+pub use query::Method;
+pub use query::{Answer, Interpreter, Options, Verdict};
 pub use report::Report as Error;

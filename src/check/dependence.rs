@@ -6,8 +6,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Space;
-use crate::fault::Mistake;
-use crate::source::Span;
+use crate::base::fault::Mistake;
+use crate::base::source::Span;
 use crate::syntax::quote;
 use crate::tree::{
     Action, Claim, Clause, Expected, Game, GlobalId, Kind, Program, Question, Statement, Term,

@@ -16,10 +16,10 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::archive::Archive;
+use crate::base::archive::Archive;
+use crate::base::fault::{Mistake, Place};
+use crate::base::source::{Source, Span};
 use crate::eval::library::PRELUDE;
-use crate::fault::{Mistake, Place};
-use crate::source::{Source, Span};
 use crate::syntax;
 use crate::tree::{Program, Statement, Term};
 use dependence::Dependence;

@@ -3,10 +3,10 @@
 use std::io::Read;
 use std::path::Path;
 
-use crate::archive::{Archive, unreadable};
-use crate::fault::Mistake;
-use crate::limits::SOURCE_BYTES;
-use crate::source::{Source, decode};
+use crate::base::archive::{Archive, unreadable};
+use crate::base::fault::Mistake;
+use crate::base::limits::SOURCE_BYTES;
+use crate::base::source::{Source, decode};
 
 /// What a crossword in the Across Lite format, which is also named `.puz`, holds from its third byte.
 const CROSSWORD_MARK: &[u8] = b"ACROSS&DOWN";

@@ -6,10 +6,10 @@ use fastrand::Rng;
 
 use super::typing::signature::Signature;
 use super::{Checker, Mode, read_source};
+use crate::base::fault::Place;
+use crate::base::source::Source;
 use crate::eval::library;
-use crate::fault::Place;
 use crate::report::Report;
-use crate::source::Source;
 use crate::syntax::{self, Token};
 
 const ROUNDS: u64 = 4_000;
@@ -91,7 +91,7 @@ fn comments(text: &str) -> Vec<&str> {
 pub fn every_signature_of_the_library_can_be_read() {
     for entry in library::topics().flat_map(|(_, entries)| entries) {
         for text in entry.signatures {
-            assert!(Signature::parse(text).is_some(), "{}{text}", entry.name);
+            assert!(Signature::parse(text).is_some(), "{}{text}", entry.id.name());
         }
     }
 }

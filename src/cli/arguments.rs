@@ -10,10 +10,10 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 use itertools::Itertools;
 
 use super::printer::{Album, Printer};
-use crate::fault::Mistake;
-use crate::interpreter::Options;
+use crate::base::fault::Mistake;
+use crate::query::Options;
 use crate::render::style::printable;
-use crate::solver::Shard;
+use crate::search::Shard;
 
 const AFTERWORD: &str = "\
 To start:

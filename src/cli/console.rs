@@ -4,12 +4,12 @@ use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
 use anstream::ColorChoice;
 
-use crate::fault::Mistake;
-use crate::interpreter::{Answer, Verdict};
-use crate::limits::Stop;
+use crate::base::fault::Mistake;
+use crate::base::limits::Stop;
+use crate::base::source::Sources;
+use crate::query::{Answer, Verdict};
 use crate::render::style::{printable, unstyled};
 use crate::report::Report;
-use crate::source::Sources;
 
 /// In rising order: the gravest is the exit status.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,7 +6,7 @@ use include_dir::{Dir, DirEntry};
 use itertools::Itertools;
 
 use super::console::Console;
-use crate::fault::Mistake;
+use crate::base::fault::Mistake;
 use crate::render::style::{FAINT, PLAIN, QUESTION, styled};
 use crate::render::text::table;
 use crate::syntax::{self, tree::Action};

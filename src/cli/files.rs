@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::archive::unreadable;
-use crate::fault::Mistake;
-use crate::source::Source;
-use crate::{check, saving};
+use crate::base::archive::unreadable;
+use crate::base::fault::Mistake;
+use crate::base::saving;
+use crate::base::source::Source;
+use crate::check;
 
 pub fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::files;
-use crate::fault::Mistake;
-use crate::interpreter::{Options, journal};
-use crate::limits::Watch;
-use crate::solver::Shard;
-use crate::source::{Source, decode};
+use crate::base::fault::Mistake;
+use crate::base::limits::Watch;
+use crate::base::source::{Source, decode};
+use crate::query::{Options, journal};
+use crate::search::Shard;
 
 #[derive(Deserialize)]
 struct Line {

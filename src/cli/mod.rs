@@ -21,7 +21,7 @@ use include_dir::Dir;
 use arguments::{Arguments, Command, LongSearch};
 use console::Console;
 
-use crate::fault::Mistake;
+use crate::base::fault::Mistake;
 use crate::repl;
 
 /// Does what the arguments of the process ask.

@@ -11,8 +11,8 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use super::console::Status;
-use crate::interpreter::Event;
-use crate::limits::{Progress, Stop, Watch};
+use crate::base::limits::{Progress, Stop, Watch};
+use crate::query::Event;
 use crate::render::style::printable;
 
 const TICK: Duration = Duration::from_millis(20);

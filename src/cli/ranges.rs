@@ -4,11 +4,11 @@ use std::{fmt, iter};
 
 use itertools::Itertools;
 
-use crate::fault::Mistake;
-use crate::interpreter::{Answer, Interpreter, Options};
+use crate::base::fault::Mistake;
+use crate::base::source::Source;
+use crate::query::{Answer, Interpreter, Options};
 use crate::render::style::{OPEN, PLAIN, QUESTION, STRONG, styled, width};
 use crate::render::text::{PAGE, brief, shortened, table};
-use crate::source::Source;
 
 /// A value for each parameter that was given a range.
 #[derive(Clone, Default)]

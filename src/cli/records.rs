@@ -5,9 +5,9 @@ use std::io::{self, Seek, Write};
 use tempfile::SpooledTempFile;
 
 use super::console::Console;
-use crate::interpreter::Answer;
+use crate::query::Answer;
 use crate::render::json;
-use crate::solver::Shard;
+use crate::search::Shard;
 
 /// More of a list's `showing` than this waits in a file.
 const MOST_HELD: usize = 1 << 20;

@@ -8,15 +8,15 @@ use super::console::{Console, Status};
 use super::monitor::{self, Sink};
 use super::printer::Printer;
 use super::ranges::{Choice, Choices, Summary};
+use crate::base::fault::Mistake;
+use crate::base::limits::Stop;
+use crate::base::source::Source;
 use crate::check::Mode;
-use crate::fault::Mistake;
-use crate::interpreter::journal::{Journal, Stoppage};
-use crate::interpreter::{Event, Interpreter, Options, Verdict};
-use crate::limits::Stop;
+use crate::query::journal::{Journal, Stoppage};
+use crate::query::{Event, Interpreter, Options, Verdict};
 use crate::render::explanation;
 use crate::render::style::{OPEN, styled};
 use crate::report::Report;
-use crate::source::Source;
 
 pub fn run(
     source: &Source,

@@ -4,22 +4,19 @@
 //! Each planner then looks at the forms of the rules, and the first that takes the problem makes the `Plan`.
 
 mod apart;
-mod circuit;
-mod facts;
-mod flags;
-mod formula;
-mod general;
-mod plan;
+pub mod builder;
+pub mod encoding;
+pub mod judge;
+pub mod lower;
+pub mod shape;
+pub mod symmetry;
+
+pub mod facts;
 mod problem;
 mod puzzle;
-mod residual;
-mod route;
-mod select;
-mod sweep;
+pub mod residual;
 pub mod traps;
 
 pub use facts::reaches;
-pub use plan::{Aim, Decode, Plan, Planned, Request, plan};
 pub use problem::{Problem, Rule, Variable};
 pub use puzzle::{Compiled, Puzzle, Unknown};
-pub use sweep::SweepPlan;

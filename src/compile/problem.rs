@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::facts;
 use super::residual::Residual;
+use crate::base::fault::Outcome;
+use crate::base::limits::Watch;
+use crate::base::source::Span;
 use crate::eval::{Environment, Evaluator};
-use crate::fault::Outcome;
-use crate::limits::Watch;
-use crate::source::Span;
 use crate::tree::{self, Kind, LocalId, Term, VariableId};
 use crate::value::{Collate, Domain, Transform, Value};
 
@@ -18,11 +18,11 @@ pub struct Variable {
     pub domain: Domain,
     /// Of its unknown's domain.
     pub span: Span,
-    pub(super) leaf: Leaf,
+    pub leaf: Leaf,
 }
 
 /// Names a variable from one problem to the next: its unknown, and its place among that unknown's entries.
-pub(super) type Leaf = (usize, usize);
+pub type Leaf = (usize, usize);
 
 /// In a `Problem` the term is residual:
 /// - constants are folded, `let` and `def` inlined, `not` pushed inward and a top-level `and` split;
@@ -40,12 +40,12 @@ pub struct Problem {
     pub variables: Vec<Variable>,
     pub rules: Vec<Rule>,
     /// Here each unknown is `Derived` from its shape.
-    pub(super) environment: Arc<Environment>,
+    pub environment: Arc<Environment>,
     /// Each unknown, as lists and maps of variables.
-    pub(super) shapes: Vec<Term>,
-    pub(super) next_local: LocalId,
+    pub shapes: Vec<Term>,
+    pub next_local: LocalId,
     /// Whether some unknown is given, or settled by an outer search.
-    pub(super) is_narrowed: bool,
+    pub is_narrowed: bool,
 }
 
 impl Problem {

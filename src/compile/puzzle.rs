@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::problem::Leaf;
 use super::{Problem, Rule, Variable, facts, traps};
+use crate::base::fault::{Fault, Outcome};
+use crate::base::limits::Watch;
+use crate::base::source::Span;
 use crate::eval::{Binding, Environment, Evaluator};
-use crate::fault::{Fault, Outcome};
-use crate::limits::Watch;
-use crate::source::Span;
 use crate::tree::{Builtin, GlobalId, Kind, Term, VariableId};
 use crate::value::{self, Domain, Map, Value};
 

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::archive::Archive;
-use crate::fault::Outcome;
-use crate::limits::Watch;
+use crate::base::archive::Archive;
+use crate::base::fault::Outcome;
+use crate::base::limits::Watch;
 use crate::tree::Builtin;
 use crate::tree::Term;
 use crate::value::Value;

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::evaluator::Run;
-use crate::fault::{Mistake, Outcome};
-use crate::limits;
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits;
 use crate::tree::{Clause, Collect, Comprehension, Kind, Operator, Pattern};
 use crate::value::{self, Map, Set, Value};
 

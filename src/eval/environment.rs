@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::limits::{Stop, Watch};
+use crate::base::limits::{Stop, Watch};
 use crate::tree::{GlobalId, Program, Term};
 use crate::value::Value;
 

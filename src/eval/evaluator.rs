@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Environment;
-use crate::fault::Outcome;
+use crate::base::fault::Outcome;
 use crate::tree::{Clause, GlobalId, LocalId, Pattern, Term, VariableId};
 use crate::value::Value;
 
@@ -84,7 +84,7 @@ impl Evaluator {
     /// `None` if it is undefined.
     pub fn defined_value(&mut self, term: &Term) -> Outcome<Option<Value>> {
         match self.value(term) {
-            Err(crate::fault::Fault::Undefined(_)) => Ok(None),
+            Err(crate::base::fault::Fault::Undefined(_)) => Ok(None),
             other => other.map(Some),
         }
     }

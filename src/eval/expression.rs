@@ -4,9 +4,9 @@ use smallvec::SmallVec;
 
 use super::evaluator::{Local, Run, State};
 use super::{Binding, Call};
-use crate::fault::{Fault, Mistake, Outcome, Place};
-use crate::limits;
-use crate::source::Span;
+use crate::base::fault::{Fault, Mistake, Outcome, Place};
+use crate::base::limits;
+use crate::base::source::Span;
 use crate::tree::{Builtin, Collect, FunctionId, GlobalId, Kind, Node, Term};
 use crate::value::{self, Collate, Domain, Set, Value};
 

@@ -9,9 +9,9 @@ use super::memory::{Goal, Memory, Verdict};
 use super::prover::Prover;
 use super::rules::{Ending, Player, Position, Rules};
 use super::{ENDLESS, Plies};
-use crate::fault::{Fault, Outcome};
-use crate::interpreter::Method;
-use crate::limits::Stop;
+use crate::base::fault::{Fault, Outcome};
+use crate::base::limits::Stop;
+use crate::query::Method;
 
 /// The survey's start over the prover, in steps. After that it gets one step for the prover's three.
 const HEAD_START: u64 = 1 << 10;

@@ -6,8 +6,8 @@ use std::collections::VecDeque;
 use super::rules::{Ending, Player, Position, Rules};
 use super::store::{Id, Store};
 use super::{ENDLESS, Plies};
-use crate::fault::Outcome;
-use crate::limits::Watch;
+use crate::base::fault::Outcome;
+use crate::base::limits::Watch;
 
 /// A list of positions that is still growing.
 pub struct Survey {

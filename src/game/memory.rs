@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 use super::rules::{Player, Position};
 use super::store::{Atoms, Store};
 use super::{ENDLESS, Plies};
-use crate::fault::Outcome;
-use crate::limits::Watch;
+use crate::base::fault::Outcome;
+use crate::base::limits::Watch;
 use crate::value::Value;
 
 /// How many lemmas are kept for positions that differ only in their traced sets.

@@ -20,10 +20,10 @@ use self::analyst::Analyst;
 use self::rules::{Move, Player, Position, Rules};
 use self::sequence::Search;
 use self::variations::Commentator;
+use crate::base::fault::{Fault, Mistake, Outcome};
+use crate::base::limits;
 use crate::eval::{Environment, Evaluator};
-use crate::fault::{Fault, Mistake, Outcome};
-use crate::interpreter::{Finding, Method, Options, Reason, Reply};
-use crate::limits;
+use crate::query::{Finding, Method, Options, Reason, Reply};
 use crate::tree::{GameId, Play};
 use crate::value::Value;
 

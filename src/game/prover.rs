@@ -8,10 +8,10 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::memory::{Goal, Memory, Proof, Verdict, Zone};
-use super::reads::{self, Notes};
+use super::reads::{self};
 use super::rules::{Ending, Move, Position, Rules};
+use crate::base::fault::Outcome;
 use crate::eval::library::read_log::Notes;
-use crate::fault::Outcome;
 
 /// Moves share this many scores. A clash only makes the order of trial worse.
 const SCORES: usize = 1 << 12;

@@ -7,9 +7,9 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::settle::Settler;
+use crate::base::fault::Outcome;
+use crate::base::limits::Watch;
 use crate::eval::{Environment, Evaluator};
-use crate::fault::Outcome;
-use crate::limits::Watch;
 use crate::tree::{Clause, Game, GameId, GameMove, Kind, LocalId, Term};
 use crate::value::network::Named;
 use crate::value::{Value, check_elements};

@@ -6,8 +6,8 @@ use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::rules::Position;
-use crate::fault::{Mistake, Outcome};
-use crate::limits::{self, Stop, Watch};
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::{self, Stop, Watch};
 use crate::value::{Cell, Map, Set, Value, Wrap};
 
 pub type Id = u32;

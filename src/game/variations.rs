@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::analyst::Analyst;
 use super::rules::{Move, Player, Position};
 use super::{Plies, moves_of};
-use crate::fault::{Fault, Outcome};
-use crate::limits::Stop;
+use crate::base::fault::{Fault, Outcome};
+use crate::base::limits::Stop;
 
 /// So many defences with one answer are each still followed to the end. More are folded into one line.
 const FEW: usize = 3;

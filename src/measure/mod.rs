@@ -14,10 +14,10 @@ use std::ops::{Bound, RangeBounds};
 use num_rational::BigRational;
 use serde::{Deserialize, Serialize};
 
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::{Stop, Watch};
 use crate::compile::Problem;
-use crate::fault::{Mistake, Outcome};
-use crate::limits::{Stop, Watch};
-use crate::solver::Crew;
+use crate::search::Crew;
 use crate::value::{Domain, Number};
 use pass::{DEEPEST, DOMAIN, Tally};
 use tape::Tape;

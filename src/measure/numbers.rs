@@ -5,8 +5,8 @@ use num_rational::BigRational;
 use num_traits::ToPrimitive;
 
 use super::interval::Interval;
-use crate::fault::{Mistake, Outcome};
-use crate::limits::Watch;
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::Watch;
 use crate::value::Number;
 
 /// Finer than the least double.

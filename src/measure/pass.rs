@@ -8,8 +8,8 @@ use itertools::Itertools;
 use super::gauge::{Gauge, Side};
 use super::share;
 use super::tape::Tape;
-use crate::limits::{Stop, Watch};
-use crate::solver::Crew;
+use crate::base::limits::{Stop, Watch};
+use crate::search::Crew;
 
 /// The most halvings that a box may come from.
 pub const DEEPEST: u32 = 78;

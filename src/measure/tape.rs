@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::interval::Interval;
 use super::numbers::enclosed;
+use crate::base::fault::{Fault, Mistake, Outcome};
+use crate::base::limits::Watch;
 use crate::compile::Problem;
-use crate::fault::{Fault, Mistake, Outcome};
-use crate::limits::Watch;
 use crate::tree::{Builtin, Kind, Node, Operator, Relation, Term};
 use crate::value::{Domain, Number, Value};
 

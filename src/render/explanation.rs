@@ -8,7 +8,7 @@ use serde_json::json;
 use super::json::{self, FORMAT};
 use super::style::{FAINT, OPEN, PLAIN, QUESTION, STRONG, printable, styled};
 use super::text::{PAGE, Setting, indented, shortened, table, wrapped};
-use crate::interpreter::{Constraint, Explanation};
+use crate::query::{Constraint, Explanation};
 
 const AT_THE_END: &str = "only checked at the end";
 

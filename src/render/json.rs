@@ -3,8 +3,8 @@
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use crate::interpreter::{Answer, Finding, Reason, Solution, Verdict};
-use crate::limits::Stop;
+use crate::base::limits::Stop;
+use crate::query::{Answer, Finding, Reason, Solution, Verdict};
 use crate::value::{Value, inward};
 
 pub const FORMAT: u32 = 1;

@@ -8,7 +8,7 @@ pub mod style;
 pub mod svg;
 pub mod text;
 
-use crate::interpreter::{Answer, Finding};
+use crate::query::{Answer, Finding};
 
 /// `1 move`, `2 moves`.
 pub fn counted(count: usize, noun: &str) -> String {

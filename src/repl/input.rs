@@ -9,9 +9,9 @@ use rustyline::{ColorMode, CompletionType, Config, Editor};
 
 use super::helper::Assistant;
 use super::pipe::Pipe;
+use crate::base::fault::Mistake;
 use crate::check::Checker;
 use crate::cli::monitor;
-use crate::fault::Mistake;
 use crate::syntax::{TokenKind, is_unfinished, tokens};
 
 const PROMPT: &str = "puz> ";

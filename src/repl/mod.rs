@@ -17,11 +17,11 @@ use line::{Line, Role};
 use script::Renamed;
 use session::{Done, Session, refusal};
 
+use crate::base::fault::Mistake;
 use crate::cli::console::{Console, Status};
 use crate::cli::monitor::{self, Sink};
 use crate::cli::printer::Printer;
-use crate::fault::Mistake;
-use crate::interpreter::{Answer, Event, Options};
+use crate::query::{Answer, Event, Options};
 use crate::render::style::{FAINT, styled};
 use crate::render::text::Setting;
 use crate::syntax::{self, tree::Action};

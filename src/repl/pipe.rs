@@ -7,9 +7,9 @@ use std::time::Duration;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::input::{Entry, is_command, trails_off};
+use crate::base::fault::Mistake;
+use crate::base::limits::SOURCE_BYTES;
 use crate::check;
-use crate::fault::Mistake;
-use crate::limits::SOURCE_BYTES;
 use crate::syntax::{is_unfinished, tokens};
 
 /// How long a pipe is given to show that the next line continues this one.

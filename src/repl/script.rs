@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::line::{Line, Role};
 use super::mentions::{Mention, Space};
-use crate::fault::Mistake;
+use crate::base::fault::Mistake;
 use crate::render::text::shortened;
 
 #[derive(Clone, Default)]

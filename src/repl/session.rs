@@ -10,13 +10,13 @@ use super::document::Document;
 use super::line::{Line, Role};
 use super::mentions::Mention;
 use super::script::{Change, Renamed, Script};
+use crate::base::fault::Mistake;
+use crate::base::source::Source;
 use crate::check::Mode;
 use crate::cli::console::placeless;
 use crate::cli::monitor::{self, Sink};
-use crate::fault::Mistake;
-use crate::interpreter::{Event, Interpreter, Options};
+use crate::query::{Event, Interpreter, Options};
 use crate::report::Report;
-use crate::source::Source;
 
 const MOST_TO_UNDO: usize = 200;
 /// A statement that took longer is not run again for a change below it.

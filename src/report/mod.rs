@@ -9,8 +9,8 @@ use miette::{
 };
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::fault::{Mistake, Place};
-use crate::source::Sources;
+use crate::base::fault::{Mistake, Place};
+use crate::base::source::Sources;
 use window::{Window, printable};
 
 /// A mistake in a puzzle, or a warning about one: what is wrong, where, and what to do.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use miette::{MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
-use crate::source::{Source, Span};
+use crate::base::source::{Source, Span};
 
 /// The most characters shown before, in and after the marked text. miette can't draw very long lines.
 const SHOWN: usize = 80;

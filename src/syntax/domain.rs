@@ -2,7 +2,7 @@
 
 use super::parser::{Builder, Children, Pair, Parsed, Rule};
 use super::tree::{Expression, Form};
-use crate::fault::Mistake;
+use crate::base::fault::Mistake;
 use crate::tree::DomainForm;
 use crate::value::{RouteKind, Turning};
 

@@ -8,8 +8,8 @@ use super::habits::{nearest, only_starts_statements, quote};
 use super::layout::Layout;
 use super::parser::Rule;
 use super::token::{Token, TokenKind, tokens};
-use crate::fault::Mistake;
-use crate::source::Span;
+use crate::base::fault::Mistake;
+use crate::base::source::Span;
 
 const STATEMENT_WORDS: [&str; 21] = [
     "let", "def", "find", "require", "param", "use", "case", "for", "title", "source", "print",

@@ -7,8 +7,8 @@ use pest::iterators::Pairs;
 
 use super::parser::{Builder, Children, Pair, Parsed, Rule};
 use super::tree::{Brackets, Clause, Connective, Expression, Form, Pattern};
-use crate::fault::Mistake;
-use crate::source::Span;
+use crate::base::fault::Mistake;
+use crate::base::source::Span;
 use crate::tree::{Operator, Relation};
 
 type Run<'p> = Peekable<Pairs<'p, Rule>>;

@@ -1,9 +1,9 @@
 //! What to tell someone who writes as in another language, or pastes from a web page.
 
 use super::token::{Token, TokenKind};
-use crate::fault::Mistake;
-use crate::limits::NESTING;
-use crate::typed;
+use crate::base::fault::Mistake;
+use crate::base::limits::NESTING;
+use crate::base::typed;
 
 /// The longest piece of the user's text that a message quotes.
 const QUOTED_CHARACTERS: usize = 40;

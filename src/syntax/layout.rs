@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::habits;
 use super::token::{Token, TokenKind, tokens};
-use crate::fault::Mistake;
-use crate::limits::NESTING;
+use crate::base::fault::Mistake;
+use crate::base::limits::NESTING;
 
 /// After an operand these words are a domain's keywords, so a `{` after them opens a set.
 const DOMAIN_WORDS: [&str; 7] = ["of", "from", "to", "within", "size", "by", "into"];

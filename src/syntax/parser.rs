@@ -10,9 +10,9 @@ use super::habits;
 use super::layout::{Layout, lay_out};
 use super::token::{TokenKind, tokens};
 use super::tree::{Action, Expression, Name, Statement};
-use crate::fault::Mistake;
-use crate::limits::NESTING;
-use crate::source::Span;
+use crate::base::fault::Mistake;
+use crate::base::limits::NESTING;
+use crate::base::source::Span;
 
 /// Later mistakes of syntax are more likely echoes than news.
 const MOST_MISTAKES: usize = 10;

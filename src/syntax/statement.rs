@@ -5,7 +5,7 @@ use super::parser::{Builder, Children, Pair, Parsed, Rule};
 use super::tree::{
     Action, Assignment, Claim, Expression, Game, Name, Play, Player, Question, Statement,
 };
-use crate::fault::Mistake;
+use crate::base::fault::Mistake;
 use crate::tree::{Relation, Sense, Verb};
 
 impl<'s> Builder<'s> {

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::parser::{Builder, Pair, Parsed};
-use crate::fault::Mistake;
-use crate::source::Span;
+use crate::base::fault::Mistake;
+use crate::base::source::Span;
 
 impl Builder<'_> {
     pub fn string(&self, pair: &Pair) -> Parsed<String> {

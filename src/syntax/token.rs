@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::source::Span;
+use crate::base::source::Span;
 
 /// The words that can't be names.
 pub const RESERVED: [&str; 23] = [

@@ -1,6 +1,6 @@
 //! A file as it was written: names are still words.
 
-use crate::source::Span;
+use crate::base::source::Span;
 use crate::tree::{DomainForm, Operator, Relation, Sense, Verb};
 
 #[derive(Clone, Copy, Debug)]

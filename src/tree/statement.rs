@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Clause, GameId, GlobalId, Relation, Term};
-use crate::source::{Sources, Span};
+use crate::base::source::{Sources, Span};
 
 /// Everything declared so far. It only grows: a name declared again takes a new slot.
 #[derive(Clone, Debug, Default)]

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Builtin;
-use crate::fault::Fault;
-use crate::source::Span;
+use crate::base::fault::Fault;
+use crate::base::source::Span;
 use crate::value::{RouteKind, Turning, Value};
 
 /// A place in `Program::globals`: a name declared by a statement.

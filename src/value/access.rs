@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::{Cell, Flow, GO_ON, Graph, Map, Move, Number, Piece, Polygon, Route, Set, Transform};
 use super::{Value, Visit, check_elements, likeness, make_room};
-use crate::fault::{Fault, Mistake, Outcome};
-use crate::limits::Watch;
+use crate::base::fault::{Fault, Mistake, Outcome};
+use crate::base::limits::Watch;
 
 /// Gives each type an `as_…` that may be None, and a `to_…` that may be a mistake.
 macro_rules! accessors {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::fault::{Fault, Mistake, Outcome};
+use crate::base::fault::{Fault, Mistake, Outcome};
 
 /// No coordinate is further from zero, so the difference of two fits an `i32`.
 const REACH: i64 = 1_000_000_000;

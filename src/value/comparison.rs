@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use super::deep::deeper;
 use super::network::Closure;
 use super::{Collate, Domain, Map, Set, Value, likeness};
-use crate::fault::{Mistake, Outcome};
-use crate::limits::Watch;
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::Watch;
 use crate::tree::Relation;
 
 static UNWATCHED: LazyLock<Watch> = LazyLock::new(Watch::default);

@@ -5,8 +5,8 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Cell, Map, Number, Set, Value, check_elements};
-use crate::fault::{Mistake, Outcome};
-use crate::typed;
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::typed;
 
 /// What may be drawn for a void, or for a cell.
 const OTHER_DOTS: [&str; 6] = ["·", "∙", "⋅", "․", "．", "・"];

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::deep::deeper;
 use super::{Set, Value};
-use crate::fault::{Fault, Mistake, Outcome};
+use crate::base::fault::{Fault, Mistake, Outcome};
 
 /// The first two parts that are of unlike types. Of a collection, only the first item is looked at.
 ///

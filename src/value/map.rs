@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::collation::{self, lexicographic, refine_collation};
 use super::deep::{Deep, deeper};
 use super::{Collate, Set, Value, Wrap, check_elements, likeness};
-use crate::fault::{Mistake, Outcome};
+use crate::base::fault::{Mistake, Outcome};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Map(Arc<(Set, Deep<Vec<Value>>)>);

@@ -37,8 +37,8 @@ pub use set::Set;
 pub use symmetry::{Equivalence, Group, Holdings, Isometry, Transform};
 pub use wrap::Wrap;
 
-use crate::fault::{Fault, Mistake, Outcome};
-use crate::limits::{self, Watch};
+use crate::base::fault::{Fault, Mistake, Outcome};
+use crate::base::limits::{self, Watch};
 
 /// Cheap to clone. `==` here means interchangeable: for the language's, see `collation`.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,8 +2,8 @@
 
 use super::comparison::{differ_in_form, missing_from};
 use super::{Bounds, Cell, Number, Set, Value, Wrap, likeness, make_room, network};
-use crate::fault::{Fault, Mistake, Outcome};
-use crate::limits::Watch;
+use crate::base::fault::{Fault, Mistake, Outcome};
+use crate::base::limits::Watch;
 use crate::tree::{Field, Operator};
 
 #[inline]

@@ -10,8 +10,8 @@ use super::collation::{self, lexicographic, refine_collation};
 use super::comparison::Forms;
 use super::deep::{Deep, deeper};
 use super::{Bounds, Cell, Collate, Number, Value, Wrap, check_elements, likeness, make_room};
-use crate::fault::{Mistake, Outcome};
-use crate::limits::Watch;
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::Watch;
 
 /// Among so few cells, looking at each is quicker than halving.
 const SCANNED: usize = 16;

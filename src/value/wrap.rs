@@ -3,7 +3,7 @@
 use std::num::NonZeroI32;
 
 use super::{Cell, Map, Set, Value, inward};
-use crate::fault::{Fault, Mistake, Outcome};
+use crate::base::fault::{Fault, Mistake, Outcome};
 
 /// After how many files, and ranks, a board comes round to its first. Both count from 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -7,12 +7,12 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Resolver;
+use crate::base::fault::Mistake;
+use crate::base::limits::USE_DEPTH;
+use crate::base::source::{Sources, Span};
 use crate::check::names::{Entry, Names, Space};
 use crate::check::read::read_through;
 use crate::check::{Job, Mode, PRELUDE_SOURCE};
-use crate::fault::Mistake;
-use crate::limits::USE_DEPTH;
-use crate::source::{Sources, Span};
 use crate::syntax::quote;
 use crate::tree::{Action, Statement};
 

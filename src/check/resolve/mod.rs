@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 
 use super::names::Space;
 use super::{Job, Mode};
-use crate::fault::Mistake;
-use crate::source::Span;
+use crate::base::fault::Mistake;
+use crate::base::source::Span;
 use crate::syntax::tree::Name;
 use crate::syntax::{self, quote};
 use crate::tree::{Global, GlobalId, Kind, LocalId, Statement, Term};

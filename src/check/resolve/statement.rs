@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{Resolver, texts};
+use crate::base::fault::Mistake;
+use crate::base::source::Span;
 use crate::check::names::Space;
-use crate::fault::Mistake;
-use crate::source::Span;
 use crate::syntax::quote;
 use crate::syntax::tree::{self as written, Action as Written, Name};
 use crate::tree::{

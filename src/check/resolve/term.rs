@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::Resolver;
+use crate::base::fault::{Fault, Mistake};
+use crate::base::limits::NESTING;
+use crate::base::source::Span;
 use crate::check::counted;
 use crate::check::names::Space;
 use crate::eval::library;
-use crate::fault::{Fault, Mistake};
-use crate::limits::NESTING;
-use crate::source::Span;
 use crate::syntax::quote;
 use crate::syntax::tree::{self as written, Brackets, Connective, Expression, Form, Name};
 use crate::tree::{

@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::Resolver;
 use super::term::FIELDS;
+use crate::base::fault::Mistake;
+use crate::base::source::Span;
 use crate::check::names::Space;
 use crate::check::{MOST_MISTAKES, Mode};
 use crate::eval::library;
-use crate::fault::Mistake;
-use crate::source::Span;
 use crate::syntax::tree::Name;
 use crate::syntax::{nearest, quote, tokens};
 use crate::value::Cell;

@@ -8,9 +8,9 @@ use itertools::Itertools;
 use super::signature::{Misfit, Signature};
 use super::types::{Holder, Type};
 use super::{Frame, Typer, hints};
+use crate::base::fault::Mistake;
+use crate::base::source::Span;
 use crate::check::counted;
-use crate::fault::Mistake;
-use crate::source::Span;
 use crate::syntax::with_deep_stack;
 use crate::tree::{Builtin, Function, FunctionId, Term};
 

@@ -1,7 +1,7 @@
 //! What to write instead, when a value is of the wrong type.
 
 use super::types::{Holder, Type};
-use crate::fault::Mistake;
+use crate::base::fault::Mistake;
 use crate::syntax::{TokenKind, quote, tokens};
 use crate::tree::Operator;
 use crate::value::Cell;

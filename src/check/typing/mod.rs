@@ -15,8 +15,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::fault::Mistake;
-use crate::source::Span;
+use crate::base::fault::Mistake;
+use crate::base::source::Span;
 use crate::tree::{Builtin, FunctionId, GlobalId, Program, Statement, Term};
 use call::Variant;
 use signature::Signature;

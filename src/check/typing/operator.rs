@@ -2,8 +2,8 @@
 
 use super::types::{Holder, Type};
 use super::{Typer, hints};
-use crate::fault::Mistake;
-use crate::source::Span;
+use crate::base::fault::Mistake;
+use crate::base::source::Span;
 use crate::tree::{Field, Operator, Relation, Term};
 use crate::value::Value;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::types::{Holder, Type};
 use super::{Frame, Typer};
-use crate::fault::Mistake;
+use crate::base::fault::Mistake;
 use crate::syntax::quote;
 use crate::tree::{
     Acting, Action, Claim, Expected, Game, GlobalId, Kind, Play, Question, Relation, Statement,

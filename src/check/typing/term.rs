@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::signature::is_token;
 use super::types::{Holder, Type};
 use super::{Typer, hints};
-use crate::fault::Mistake;
-use crate::source::Span;
+use crate::base::fault::Mistake;
+use crate::base::source::Span;
 use crate::tree::{Clause, Collect, Comprehension, Kind, Pattern, Relation, Term};
 
 impl Typer<'_> {

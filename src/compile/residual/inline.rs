@@ -1,9 +1,9 @@
 //! Inlining `let` and `def`, within a budget.
 
 use super::{Residual, logic};
+use crate::base::fault::Outcome;
 use crate::compile::facts;
 use crate::eval::Binding;
-use crate::fault::Outcome;
 use crate::tree::{FunctionId, GlobalId, Kind, Relation, Term};
 
 const DEEPEST_CALL: usize = 100;

@@ -1,9 +1,9 @@
 //! True-or-false terms: folding, flattening and pushing `not` inward.
 
 use super::Residual;
+use crate::base::fault::{Fault, Outcome};
+use crate::base::source::Span;
 use crate::compile::facts;
-use crate::fault::{Fault, Outcome};
-use crate::source::Span;
 use crate::tree::{Clause, Collect, Comprehension, Kind, Node, Relation, Term};
 use crate::value::Value;
 

@@ -13,8 +13,8 @@ use rustc_hash::FxHashMap;
 
 use super::Variable;
 use super::facts;
+use crate::base::fault::{Fault, Outcome};
 use crate::eval::{Binding, Environment, Evaluator};
-use crate::fault::{Fault, Outcome};
 use crate::tree::{FunctionId, GlobalId, Kind, LocalId, Node, Operator, Term};
 use crate::value::Value;
 

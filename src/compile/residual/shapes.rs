@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::{Residual, chosen, logic};
+use crate::base::fault::{Fault, Outcome};
+use crate::base::source::Span;
 use crate::compile::facts;
-use crate::fault::{Fault, Outcome};
-use crate::source::Span;
 use crate::tree::{Builtin, Field, Kind, Node, Operator, Relation, Term};
 use crate::value::{self, Collate, Collated, Forms, Map, Value};
 

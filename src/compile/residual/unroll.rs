@@ -3,8 +3,8 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::{Residual, chosen, logic, shapes};
-use crate::fault::{Fault, Outcome};
-use crate::source::Span;
+use crate::base::fault::{Fault, Outcome};
+use crate::base::source::Span;
 use crate::tree::{Builtin, Clause, Collect, Comprehension, Kind, Pattern, Term};
 use crate::value::Value;
 

@@ -6,8 +6,8 @@ use itertools::Itertools;
 use num_integer::Integer;
 
 use super::affine::{Affine, Atom, routes};
+use crate::base::fault::{Mistake, Outcome};
 use crate::compile::{Problem, facts};
-use crate::fault::{Mistake, Outcome};
 use crate::tree::{
     Builtin, Clause, Collect, Kind, LocalId, Node, Operator, Pattern, Term, VariableId,
 };

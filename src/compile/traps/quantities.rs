@@ -1,8 +1,8 @@
 //! The unknowns that stand for an amount of something, and so are no labels for a group to rename.
 
+use crate::base::fault::Outcome;
 use crate::compile::{Compiled, Problem, Puzzle, Unknown, reaches};
 use crate::eval::Binding;
-use crate::fault::Outcome;
 use crate::tree::{Builtin, Collect, Kind, Node, Relation, Term};
 
 const AMOUNTS: [Builtin; 6] = [

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::base::fault::{Fault, Outcome, Place};
 use crate::eval::Call;
-use crate::fault::{Fault, Outcome, Place};
 use crate::tree::Builtin;
 use crate::tree::Kind;
 use crate::value::{Cell, Set, Value, Wrap};

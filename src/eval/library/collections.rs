@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
+use crate::base::fault::{Mistake, Outcome};
 use crate::eval::{Call, Definition};
-use crate::fault::{Mistake, Outcome};
 use crate::tree::Builtin;
 use crate::tree::Relation;
 use crate::value::{self, Set, Value};

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use num_integer::Integer;
 
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::Watch;
 use crate::eval::{Call, Definition};
-use crate::fault::{Mistake, Outcome};
-use crate::limits::Watch;
 use crate::tree::Builtin;
 use crate::value::network::agreed;
 use crate::value::{Cell, Set, Sizes, Value, check_elements};

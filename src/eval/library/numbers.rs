@@ -3,9 +3,9 @@
 use num_bigint::BigUint;
 use num_integer::Roots;
 
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::Watch;
 use crate::eval::{Call, Definition};
-use crate::fault::{Mistake, Outcome};
-use crate::limits::Watch;
 use crate::tree::Builtin;
 use crate::value::{Number, Value, primes};
 

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
+use crate::base::fault::Outcome;
 use crate::eval::{Call, Definition};
-use crate::fault::Outcome;
 use crate::tree::Builtin;
 use crate::value::{Point, Polygon, Value};
 

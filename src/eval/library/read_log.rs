@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 
+use crate::base::fault::Outcome;
 use crate::eval::{Call, Definition};
-use crate::fault::Outcome;
 use crate::tree::Builtin;
 use crate::value::Value;
 

@@ -1,7 +1,7 @@
 //! Drawings, polyominoes and the pieces of a dissection.
 
+use crate::base::fault::Outcome;
 use crate::eval::{Call, Definition};
-use crate::fault::Outcome;
 use crate::tree::Builtin;
 use crate::value::domain::shape;
 use crate::value::{Part, Set, Value, drawing};

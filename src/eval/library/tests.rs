@@ -7,9 +7,9 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::{Definition, PRELUDE, topics};
+use crate::base::limits::Watch;
 use crate::eval::Call;
-use crate::interpreter::{Answer, Interpreter, Method, Options};
-use crate::limits::Watch;
+use crate::query::{Answer, Interpreter, Method, Options};
 use crate::tree::{Operator, Relation};
 use crate::value::{self, Domain, Sizes, Value};
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{Board, Body, Figure, Ground, Network, Square, label, plane};
-use crate::interpreter::{Answer, Solution};
-use crate::limits::Watch;
+use crate::base::limits::Watch;
+use crate::query::{Answer, Solution};
 use crate::value::network::{self, TreeDomain};
 use crate::value::{Bounds, Cell, Collate, Domain, Graph, Map, Part, Set, Value, inward};
 

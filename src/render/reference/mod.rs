@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::style::{FAINT, QUESTION, STRONG, styled};
 use super::text::{PAGE, indented, wrapped};
+use crate::base::fault::Mistake;
 use crate::eval::library;
-use crate::fault::Mistake;
 use crate::syntax;
 
 pub struct Entry {

@@ -10,7 +10,7 @@ use panel::{MONOSPACE, Panel, SERIF};
 use super::figure::{self, Body, Figure, Paint};
 use super::style::unstyled;
 use super::text::{self, Setting};
-use crate::interpreter::{Answer, Finding, Solution};
+use crate::query::{Answer, Finding, Solution};
 
 /// Of a longer list, only the first solutions are drawn.
 pub const MOST_SOLUTIONS: usize = 200;

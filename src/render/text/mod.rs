@@ -13,7 +13,7 @@ use solution::Numbering;
 pub use verdict::{brief, claim, standing};
 
 use super::style::{FAINT, OPEN, PLAIN, QUESTION, STRONG, printable, styled, unstyled};
-use crate::interpreter::{Answer, Finding, Reason, Row};
+use crate::query::{Answer, Finding, Reason, Row};
 
 /// The columns that text is fitted to.
 pub const PAGE: usize = 80;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::columns::{abreast, filled, indented, spaces};
 use super::{Lines, PAGE, board, network, shortened};
-use crate::interpreter::{Answer, Solution};
+use crate::query::{Answer, Solution};
 use crate::render::counted;
 use crate::render::figure::{self, Body, Figure, label};
 use crate::render::style::{FAINT, PLAIN, QUESTION, STRONG, printable, styled, width};

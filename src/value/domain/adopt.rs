@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{Domain, Sizes};
-use crate::fault::{Mistake, Outcome};
-use crate::limits::Watch;
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::Watch;
 use crate::value::{Collate, Collated, Map, Set, Value};
 
 /// The domain's value, or in words why there is none. A value of the wrong type is a mistake.

@@ -10,8 +10,8 @@ use super::adopt::{Adopted, loose_items};
 use super::shape::{self, Turning};
 use super::tiling::check_cover;
 use super::{Sizes, term};
-use crate::fault::{Mistake, Outcome};
-use crate::limits::Watch;
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::Watch;
 use crate::value::{Cell, Flow, GO_ON, Set, Value, Visit, Wrap};
 
 /// A value is a set of parts, so it tells where each piece lies both before and after.

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use itertools::Itertools;
 
 use super::Domain;
-use crate::fault::{Mistake, Outcome};
-use crate::limits::Watch;
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::Watch;
 use crate::value::access::visit_all;
 use crate::value::{Flow, GO_ON, Map, Set, Value, Visit, check_elements};
 

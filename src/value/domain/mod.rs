@@ -16,8 +16,8 @@ pub use tiling::Tiling;
 
 use super::network::{RouteDomain, TreeDomain};
 use super::{Holdings, Number, Set, Value};
-use crate::fault::{Fault, Mistake, Outcome, Place};
-use crate::limits::Watch;
+use crate::base::fault::{Fault, Mistake, Outcome, Place};
+use crate::base::limits::Watch;
 use crate::tree::DomainForm;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

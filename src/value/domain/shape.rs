@@ -5,8 +5,8 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::fault::{Mistake, Outcome};
-use crate::limits::Watch;
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::Watch;
 use crate::value::{Bounds, Cell, Isometry, Set, Value, Wrap, check_elements};
 
 /// How a tile may be moved.

@@ -9,8 +9,8 @@ use itertools::Itertools;
 use super::adopt::{Adopted, loose_items};
 use super::shape::{self, Turning};
 use super::term;
-use crate::fault::{Mistake, Outcome};
-use crate::limits::Watch;
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::Watch;
 use crate::value::{Cell, Flow, GO_ON, Set, Value, Visit, check_elements};
 
 /// A value is a set of tiles, so copies of one shape are never told apart.

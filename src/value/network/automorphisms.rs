@@ -8,8 +8,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::graph::{Graph, NodeId};
 use super::measures::Parts;
-use crate::fault::{Mistake, Outcome};
-use crate::limits::Watch;
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::Watch;
 use crate::value::{Group, Transform};
 
 pub fn automorphisms(graph: &Graph, watch: &Watch) -> Outcome<Group> {

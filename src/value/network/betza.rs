@@ -6,7 +6,7 @@ use std::str::CharIndices;
 use itertools::Itertools;
 
 use super::piece::{Piece, UNLIMITED};
-use crate::fault::{Fault, Mistake, Outcome, Place};
+use crate::base::fault::{Fault, Mistake, Outcome, Place};
 
 const SUPPORTED: &str =
     "the atoms are W F D N A H C L Z J G K R B Q, and the prefixes are n f b l r v s";

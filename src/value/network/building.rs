@@ -5,8 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Relabel;
 use super::graph::{ArcId, EdgeId, Graph, Join, Link, NodeId, Way, Ways, check_size, make_room};
-use crate::fault::{Mistake, Outcome};
-use crate::limits::Watch;
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::Watch;
 use crate::value::{Collated, Set, Value, collation};
 
 /// How pairs of nodes are read as edges.

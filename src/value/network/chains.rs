@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use crate::fault::{Fault, Mistake, Outcome, Place};
+use crate::base::fault::{Fault, Mistake, Outcome, Place};
+use crate::base::typed;
 use crate::syntax::quote;
-use crate::typed;
 use crate::value::Value;
 
 const FORM: &str = "one dash joins two names and a comma parts two chains, as in \"A-B-C, A-D\"; `digraph` makes each dash one-way";

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::Reading;
 use super::graph::{Graph, NodeId, make_room};
-use crate::fault::Outcome;
-use crate::limits::Watch;
+use crate::base::fault::Outcome;
+use crate::base::limits::Watch;
 
 /// Each face lists its corners in order, all in the same sense as seen from outside.
 type Faces = Vec<Vec<NodeId>>;

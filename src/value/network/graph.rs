@@ -10,8 +10,8 @@ use itertools::Itertools;
 use super::figures::Figure;
 use super::lines::{Vectors, shortest_vectors};
 use super::piece::Vector;
-use crate::fault::{Mistake, Outcome};
-use crate::limits::{self, Watch};
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::{self, Watch};
 use crate::value::collation::{self, refine_collation};
 use crate::value::{Collate, Collated, Value, Wrap};
 

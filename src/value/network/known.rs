@@ -8,9 +8,9 @@ use itertools::Itertools;
 use super::graph::{Graph, NodeId};
 use super::route::{Route, RouteKind};
 use super::{Named, RouteDomain};
-use crate::fault::{Mistake, Outcome};
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::typed;
 use crate::syntax::quote;
-use crate::typed;
 use crate::value::{Cell, Value};
 
 const FORWARD: [char; 7] = ['>', '→', '⟶', '⇒', '➔', '➜', '➝'];

@@ -5,7 +5,7 @@ use num_integer::Integer;
 use smallvec::{SmallVec, smallvec};
 
 use super::piece::Vector;
-use crate::fault::{Mistake, Outcome};
+use crate::base::fault::{Mistake, Outcome};
 use crate::value::{Cell, Value, Wrap};
 
 /// Wide enough for products of three coordinates.

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use super::graph::{ArcId, Graph, NodeId};
-use crate::fault::{Mistake, Outcome};
-use crate::limits::Watch;
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::Watch;
 use crate::value::Set;
 
 /// Nodes that are merged into parts.

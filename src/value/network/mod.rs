@@ -36,7 +36,7 @@ pub use trees::TreeDomain;
 
 use self::lines::{Vectors, shortest_vectors};
 use super::{Holdings, Set, Transform, Value};
-use crate::fault::{Mistake, Outcome};
+use crate::base::fault::{Mistake, Outcome};
 use crate::tree::Field;
 
 /// What moves the nodes. Whether it reverses is left to `image`.

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::graph::{ArcId, EdgeId, Graph, NodeId, Way};
 use super::lines::{Drawing, Vectors, agreed, point};
 use super::{Named, Relabel};
-use crate::fault::{Mistake, Outcome};
+use crate::base::fault::{Mistake, Outcome};
 use crate::value::collation::{self, refine_collation};
 use crate::value::{Collate, Collated, Value};
 

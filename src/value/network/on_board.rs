@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::graph::{Graph, Link, NodeId, Way, Ways, check_size};
 use super::piece::{Line, Piece, Vector};
-use crate::fault::{Mistake, Outcome};
-use crate::limits::Watch;
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::Watch;
 use crate::value::{Cell, Set, Value, Wrap};
 
 /// The last graphs that a thread built, since a rule may say `queen on board` once for every pair of cells.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::fault::{Mistake, Outcome};
+use crate::base::fault::{Mistake, Outcome};
 
 pub type Vector = [i32; 3];
 

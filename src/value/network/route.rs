@@ -14,8 +14,8 @@ use super::lines::{Drawing, Meeting, Vectors};
 use super::moves::{Dash, Move, arcs_like};
 use super::pen::Pen;
 use super::{Named, Relabel};
-use crate::fault::{Mistake, Outcome};
-use crate::limits::Watch;
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::Watch;
 use crate::value::collation::refine_collation;
 use crate::value::{Collate, Collated, Value};
 

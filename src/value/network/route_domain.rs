@@ -11,8 +11,8 @@ use super::known::Known;
 use super::pen::{Obstacle, Pen};
 use super::route::{Closure, Route, RouteKind, least_rotation};
 use super::{Edge, Named, graph_of};
-use crate::fault::{Mistake, Outcome};
-use crate::limits::Watch;
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::Watch;
 use crate::tree::DomainForm;
 use crate::value::{Value, Visit};
 

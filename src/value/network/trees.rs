@@ -10,8 +10,8 @@ use itertools::Itertools;
 use super::graph::{EdgeId, Graph, NodeId, check_size};
 use super::measures::Parts;
 use super::{Named, graph_of};
-use crate::fault::{Mistake, Outcome};
-use crate::limits::Watch;
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::Watch;
 use crate::value::{Collate, Holdings, Value, Visit};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -5,8 +5,8 @@ use num_integer::Integer;
 use num_traits::{One, Pow, Signed, ToPrimitive};
 
 use super::{BITS, Form, Number, euclid, too_many_digits};
-use crate::fault::{Mistake, Outcome};
-use crate::limits::Watch;
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::Watch;
 
 impl Number {
     #[inline]

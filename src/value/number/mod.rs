@@ -13,8 +13,8 @@ use num_rational::BigRational;
 use num_traits::{One, Pow, Signed, ToPrimitive, Zero};
 
 use self::roots::Sum;
-use crate::fault::{Fault, Mistake, Outcome};
-use crate::limits::{DIGITS, Watch};
+use crate::base::fault::{Fault, Mistake, Outcome};
+use crate::base::limits::{DIGITS, Watch};
 
 /// The bits of the least number with too many digits.
 const BITS: u64 = (DIGITS as f64 * std::f64::consts::LOG2_10) as u64 + 1;

@@ -14,8 +14,8 @@ use num_rational::BigRational;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::{Form, Number, euclid};
-use crate::fault::{Fault, Mistake, Outcome};
-use crate::limits::{RADICAND, ROOT_DIGITS, ROOTS, Watch};
+use crate::base::fault::{Fault, Mistake, Outcome};
+use crate::base::limits::{RADICAND, ROOT_DIGITS, ROOTS, Watch};
 
 const ROOT_BITS: u64 = (ROOT_DIGITS as f64 * std::f64::consts::LOG2_10) as u64 + 1;
 

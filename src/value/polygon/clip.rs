@@ -9,8 +9,8 @@ use itertools::Itertools;
 
 use super::point::Segment;
 use super::{Point, Polygon};
-use crate::fault::Outcome;
-use crate::limits::Watch;
+use crate::base::fault::Outcome;
+use crate::base::limits::Watch;
 use crate::value::Number;
 
 /// For each point, where the stretches that leave it lead.

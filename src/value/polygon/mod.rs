@@ -13,8 +13,8 @@ pub use point::Point;
 use point::Segment;
 
 use super::{Isometry, Number, Value};
-use crate::fault::{Mistake, Outcome};
-use crate::limits::{CORNERS, Watch};
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::{CORNERS, Watch};
 
 /// Its corners run anticlockwise from the least, and it turns at each, so one region has one form.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

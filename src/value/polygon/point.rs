@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use crate::fault::Outcome;
-use crate::limits::Watch;
+use crate::base::fault::Outcome;
+use crate::base::limits::Watch;
 use crate::value::{Number, Value};
 
 /// A point or a vector. Along any line, this order is the order of the points.

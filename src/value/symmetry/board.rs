@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 use super::group::closure;
 use super::holdings::descend;
 use super::{Group, Holdings, Isometry, Transform};
-use crate::fault::{Mistake, Outcome};
-use crate::limits::{ELEMENTS, Watch};
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::{ELEMENTS, Watch};
 use crate::value::{Bounds, Cell, Point, Polygon, Set, Value, Wrap};
 
 impl Group {

@@ -6,8 +6,8 @@ use super::board::pushed;
 use super::holdings::{any_part, descend};
 use super::transform::check_one_side;
 use super::{Group, Holdings, Transform};
-use crate::fault::Outcome;
-use crate::limits::Watch;
+use crate::base::fault::Outcome;
+use crate::base::limits::Watch;
 use crate::value::{Collate, Set, Value, inward};
 
 impl Group {

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::canonical::Renaming;
 use super::{Group, Transform};
-use crate::fault::Outcome;
-use crate::limits::Watch;
+use crate::base::fault::Outcome;
+use crate::base::limits::Watch;
 use crate::value::{Number, Set, Value, inward};
 
 /// Any two factors move different parts, or different kinds of thing, so they commute.

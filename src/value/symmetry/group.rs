@@ -12,8 +12,8 @@ use rustc_hash::FxHashSet;
 
 use super::joining::{about_origin, closed_blocks, wrapped_alike};
 use super::{Holdings, Isometry, Transform};
-use crate::fault::{Fault, Mistake, Outcome};
-use crate::limits::{ELEMENTS, Watch};
+use crate::base::fault::{Fault, Mistake, Outcome};
+use crate::base::limits::{ELEMENTS, Watch};
 use crate::value::collation::{self, refine_collation};
 use crate::value::{Collate, Collated, Flow, GO_ON, Number, Set, Value, Visit};
 

@@ -5,7 +5,7 @@ use std::ops::{BitAnd, BitOr};
 
 use itertools::Itertools;
 
-use crate::fault::Outcome;
+use crate::base::fault::Outcome;
 use crate::value::{Value, inward, network};
 
 /// A set of the kinds of thing that a transform can move.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::fault::{Mistake, Outcome};
+use crate::base::fault::{Mistake, Outcome};
 use crate::value::{Bounds, Cell, Value, Wrap};
 
 /// Coordinate `i` of an image is coordinate `axes[i]` of the cell, negated if `flips[i]`, plus `offset[i]`.

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::Transform;
-use crate::fault::{Mistake, Outcome};
-use crate::limits::Watch;
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::Watch;
 use crate::value::{Set, Value};
 
 /// Beside all the translations, only a generator's turn or reflection matters.

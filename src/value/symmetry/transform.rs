@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::Isometry;
 use super::holdings::{Holdings, any_part};
-use crate::fault::{Mistake, Outcome};
+use crate::base::fault::{Mistake, Outcome};
 use crate::value::collation::{self, refine_collation};
 use crate::value::{self, Cell, Collate, Collated, Map, Part, Set, Value, network};
 

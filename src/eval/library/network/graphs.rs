@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::base::fault::{Mistake, Outcome};
 use crate::eval::{Call, Definition};
-use crate::fault::{Mistake, Outcome};
 use crate::tree::Builtin;
 use crate::value::network::{ArcId, NodeId, graph_of};
 use crate::value::{Edge, Graph, Set, Value};

@@ -1,10 +1,10 @@
 //! The geometry of moves, and routes that are known already.
 
 use super::graphs::graph;
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::typed;
 use crate::eval::{Call, Definition};
-use crate::fault::{Mistake, Outcome};
 use crate::tree::Builtin;
-use crate::typed;
 use crate::value::network::Drawing;
 use crate::value::network::known::known_route;
 use crate::value::{Map, Value, drawing};

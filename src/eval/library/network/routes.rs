@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
+use crate::base::fault::Outcome;
 use crate::eval::{Call, Definition};
-use crate::fault::Outcome;
 use crate::tree::Builtin;
 use crate::value::network::Closure;
 use crate::value::{Collate, Route, Value};

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::table::{Row, Table, is_number, starts_with_error};
 use super::{File, quoted};
-use crate::fault::Outcome;
+use crate::base::fault::Outcome;
 
 /// A heading is looked for in this many rows.
 const TOP: usize = 12;

@@ -12,10 +12,10 @@ use std::path::Path;
 
 use super::Reading;
 use super::graph::{Graph, NodeId, check_size};
-use crate::archive::{Archive, unreadable};
-use crate::fault::{Fault, Mistake, Outcome};
-use crate::limits::{self, Watch};
-use crate::source::decode;
+use crate::base::archive::{Archive, unreadable};
+use crate::base::fault::{Fault, Mistake, Outcome};
+use crate::base::limits::{self, Watch};
+use crate::base::source::decode;
 
 const FORMATS: &str = "an edge list ends in .edges, .edgelist, .el, .txt, .csv or .tsv; graph6, sparse6 and digraph6 in .g6, .s6 and .d6; DIMACS in .col, .clq or .dimacs; TSPLIB in .hcp";
 

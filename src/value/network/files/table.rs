@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use itertools::Itertools;
 
 use super::File;
-use crate::fault::{Fault, Outcome};
-use crate::typed;
+use crate::base::fault::{Fault, Outcome};
+use crate::base::typed;
 
 /// Where two part as many lines, the earlier wins, since the later also stand in names and numbers.
 const SEPARATORS: [char; 3] = ['\t', ';', ','];

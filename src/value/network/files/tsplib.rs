@@ -1,7 +1,7 @@
 //! TSPLIB's files for the Hamiltonian cycle problem.
 
 use super::{File, merged, quoted, refusal};
-use crate::fault::Outcome;
+use crate::base::fault::Outcome;
 use crate::value::network::{Graph, NodeId};
 
 /// Keys and sections that say nothing of which nodes are joined.

@@ -1,0 +1,89 @@
+//! Why a computation gave no value.
+
+use crate::base::limits::Stop;
+use crate::base::source::Span;
+
+pub type Outcome<T> = Result<T, Fault>;
+
+/// Something that the user must change.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Mistake {
+    pub message: String,
+    pub hint: Option<String>,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Place {
+    /// Left for the evaluator, which knows the expression at hand.
+    Unknown,
+    /// An argument (from 0) of the call at hand; `offset` is a byte within it, if it is a string.
+    Argument {
+        index: usize,
+        offset: Option<usize>,
+    },
+    At(Span),
+}
+
+impl Mistake {
+    pub fn new(message: impl Into<String>) -> Mistake {
+        Mistake { message: message.into(), hint: None, place: Place::Unknown }
+    }
+
+    pub fn hint(self, hint: impl Into<String>) -> Mistake {
+        Mistake { hint: Some(hint.into()), ..self }
+    }
+
+    /// A general hint, which gives way to a particular one.
+    pub fn or_hint(self, hint: impl Into<String>) -> Mistake {
+        if self.hint.is_some() { self } else { self.hint(hint) }
+    }
+
+    pub fn at(self, span: Span) -> Mistake {
+        Mistake { place: Place::At(span), ..self }
+    }
+
+    pub fn at_argument(self, index: usize) -> Mistake {
+        Mistake { place: Place::Argument { index, offset: None }, ..self }
+    }
+
+    /// The same report for a value that does not exist, such as a quotient by zero.
+    pub fn undefined(self) -> Fault {
+        Fault::Undefined(Box::new(self))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Fault {
+    Mistake(Box<Mistake>),
+    /// Makes a rule false if it depends on an unknown, and is a mistake otherwise.
+    Undefined(Box<Mistake>),
+    /// The expression read an unknown that has no value yet.
+    NeedsUnknown(Span),
+    /// A limit was reached, now or in an earlier answer that this one uses.
+    Stopped(Stop),
+}
+
+impl Fault {
+    /// Gives the fault this place, unless it has one.
+    pub fn or_at(mut self, span: Span) -> Fault {
+        if let Fault::Mistake(mistake) | Fault::Undefined(mistake) = &mut self
+            && !matches!(mistake.place, Place::At(_))
+        {
+            mistake.place = Place::At(span);
+        }
+        self
+    }
+}
+
+impl From<Mistake> for Fault {
+    fn from(mistake: Mistake) -> Fault {
+        Fault::Mistake(Box::new(mistake))
+    }
+}
+
+impl From<Stop> for Fault {
+    fn from(stop: Stop) -> Fault {
+        Fault::Stopped(stop)
+    }
+}

@@ -1,0 +1,105 @@
+//! Source texts, and places in them.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::base::archive::Archive;
+use crate::base::fault::Mistake;
+
+/// The text of any file: UTF-8, or what its byte-order mark says. Its lines end in `\n`.
+pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Mistake> {
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let text = with_plain_line_ends(&text);
+    // No text holds a zero byte, but UTF-16 without its mark would pass for UTF-8 that does.
+    let damage =
+        if is_malformed { text.find(char::REPLACEMENT_CHARACTER) } else { text.find('\0') };
+    let Some(at) = damage else { return Ok(text) };
+    let line = text[..at].matches('\n').count() + 1;
+    Err(Mistake::new(format!("line {line} of {name} is not {} text", encoding.name()))
+        .hint("save the file again as plain text, and choose the encoding UTF-8"))
+}
+
+/// A CRLF that is written as text on Windows gains a second CR, and is still one line end.
+fn with_plain_line_ends(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some((line, after)) = rest.split_once('\r') {
+        plain.extend([line, "\n"]);
+        rest = after.strip_prefix('\n').or_else(|| after.strip_prefix("\r\n")).unwrap_or(after);
+    }
+    plain + rest
+}
+
+/// A stretch of one source, in bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub source: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    /// From the start of this span to the end of `last`.
+    pub fn through(self, last: Span) -> Span {
+        Span { end: last.end, ..self }
+    }
+}
+
+/// A file, the prelude or one entry of the REPL.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub name: String,
+    /// What `use` and `read_graph` are relative to.
+    pub folder: PathBuf,
+    pub text: String,
+    line_starts: Vec<u32>,
+}
+
+impl Source {
+    pub fn new(name: &str, folder: &Path, text: &str) -> Source {
+        let text = with_plain_line_ends(text.strip_prefix('\u{feff}').unwrap_or(text));
+        let line_starts = std::iter::once(0)
+            .chain(text.match_indices('\n').map(|(at, _)| at as u32 + 1))
+            .collect();
+        Source { name: name.to_owned(), folder: folder.to_owned(), text, line_starts }
+    }
+
+    /// From 1.
+    pub fn line(&self, offset: u32) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset)
+    }
+
+    /// The line and the column in characters, both from 1.
+    pub fn position(&self, offset: u32) -> (usize, usize) {
+        let line = self.line(offset);
+        let before = self.text.get(self.line_starts[line - 1] as usize..offset as usize);
+        (line, before.map_or(0, |text| text.chars().count()) + 1)
+    }
+}
+
+/// Every source read so far; a span names one by its place here.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    all: Vec<Arc<Source>>,
+    /// What `use` and `read_graph` read through.
+    pub archive: Archive,
+}
+
+impl Sources {
+    pub fn add(&mut self, source: Source) -> u32 {
+        self.all.push(Arc::new(source));
+        self.all.len() as u32 - 1
+    }
+
+    pub fn get(&self, source: u32) -> &Arc<Source> {
+        &self.all[source as usize]
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        self.get(span.source).text.get(span.start as usize..span.end as usize).unwrap_or("")
+    }
+
+    pub fn line(&self, span: Span) -> usize {
+        self.get(span.source).line(span.start)
+    }
+}

@@ -1,0 +1,192 @@
+//! Makes a model piece by piece. Each piece is written in one normal way and defined once, so that
+//! two rules with the same literal are the same rule: that is how symmetries are proved.
+
+mod finish;
+mod logic;
+mod numbers;
+mod precedence;
+mod require;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::base::limits::{Stop, Watch};
+use crate::model::{Form, Linear, Literal, Values, Var};
+pub use numbers::straight_line;
+use precedence::Precedence;
+
+/// A model with more variables, or more entries in its tables, would not fit in memory on every thread.
+const MOST_VARIABLES: usize = 3_000_000;
+const MOST_ENTRIES: usize = 30_000_000;
+
+/// Why a term has no counterpart in the model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gap {
+    /// It has no value, whatever the variables are.
+    Undefined,
+    /// No form fits it, or its numbers are too large.
+    NoForm,
+}
+
+/// The planner looks at the watch once it has given up.
+impl From<Stop> for Gap {
+    fn from(_: Stop) -> Gap {
+        Gap::NoForm
+    }
+}
+
+pub type Lowered<T> = Result<T, Gap>;
+
+#[derive(Clone, Default)]
+pub struct Builder {
+    pub domains: Vec<Values>,
+    pub decisions: usize,
+    forms: Vec<Option<Form>>,
+    defined: FxHashMap<Form, Var>,
+    /// For a lookup less its least output: what equals it.
+    lookups: FxHashMap<Form, Linear>,
+    entries: usize,
+    pub required: Vec<Literal>,
+    is_required: FxHashSet<Literal>,
+    pub is_refuted: bool,
+    /// What is required of pairs of decisions: `<=`, and `<`.
+    precedence: [Precedence; 2],
+    /// The work spent on turning rules into tables.
+    condensed: u64,
+    pub watch: Watch,
+}
+
+pub fn combine<'a>(parts: impl IntoIterator<Item = (i64, &'a Linear)>) -> Lowered<Linear> {
+    Linear::combine(parts).ok_or(Gap::NoForm)
+}
+
+pub fn total(parts: &[Linear]) -> Lowered<Linear> {
+    combine(parts.iter().map(|part| (1, part)))
+}
+
+pub fn difference(left: &Linear, right: &Linear) -> Lowered<Linear> {
+    left.minus(right).ok_or(Gap::NoForm)
+}
+
+impl Builder {
+    pub fn new(watch: &Watch) -> Builder {
+        Builder { watch: watch.clone(), ..Builder::default() }
+    }
+
+    /// All the decisions must be made before anything else.
+    pub fn decision(&mut self, values: Values) -> Lowered<Var> {
+        self.watch.check()?;
+        debug_assert_eq!(self.decisions, self.domains.len());
+        self.domains.push(values);
+        self.forms.push(None);
+        self.decisions += 1;
+        Ok(self.decisions - 1)
+    }
+
+    pub fn form(&self, var: Var) -> Option<&Form> {
+        self.forms.get(var)?.as_ref()
+    }
+
+    pub fn is_required(&self, literal: Literal) -> bool {
+        literal == Literal::TRUE || self.is_required.contains(&literal)
+    }
+
+    /// `values` must hold every value that the form can take.
+    fn define(&mut self, form: Form, values: Values) -> Lowered<Var> {
+        self.watch.check()?;
+        if let Some(&var) = self.defined.get(&form) {
+            return Ok(var);
+        }
+        self.entries += match &form {
+            Form::Lookup(_, lookup) => lookup.outputs.len(),
+            _ => form.inputs().len(),
+        };
+        if self.domains.len() >= MOST_VARIABLES || self.entries > MOST_ENTRIES {
+            return Err(Gap::NoForm);
+        }
+        self.domains.push(values.storable());
+        self.forms.push(Some(form.clone()));
+        self.defined.insert(form, self.domains.len() - 1);
+        Ok(self.domains.len() - 1)
+    }
+
+    /// A true-or-false form, as it is. One that can only be demanded must be required at once.
+    pub fn literal(&mut self, form: Form) -> Lowered<Literal> {
+        Ok(Literal { var: self.define(form, Values::between(0, 1))?, value: true })
+    }
+
+    pub fn range(&self, sum: &Linear) -> Lowered<Values> {
+        let range = sum.range(&self.domains).ok_or(Gap::NoForm)?;
+        let [(one, factor), (other, opposite)] = sum.terms[..] else { return Ok(range) };
+        let (above, below) = if factor > 0 { (one, other) } else { (other, one) };
+        let gap = |from, to| {
+            self.least_gap(from, to).filter(|_| factor == -opposite).map(|gap| gap * factor.abs())
+        };
+        let low = gap(below, above).map_or(range.low, |gap| range.low.max(sum.constant + gap));
+        let high = gap(above, below).map_or(range.high, |gap| range.high.min(sum.constant - gap));
+        Ok(if low <= high { Values::between(low, high) } else { range })
+    }
+
+    /// The values of a sum: exactly if it has one variable with few, and otherwise its range.
+    pub fn values(&self, sum: &Linear) -> Lowered<Values> {
+        let range = self.range(sum)?;
+        Ok(match sum.terms[..] {
+            [(var, 1)] if sum.constant == 0 => self.domains[var].clone(),
+            [(var, factor)] if self.domains[var].size() <= crate::model::WIDEST as u64 => {
+                Values::of(self.domains[var].iter().map(|value| value * factor + sum.constant))
+                    .unwrap_or(range)
+            }
+            _ => range,
+        })
+    }
+
+    /// A variable that equals the sum.
+    pub fn var(&mut self, sum: &Linear) -> Lowered<Var> {
+        match sum.as_shifted() {
+            Some((var, 0)) => Ok(var),
+            _ => {
+                let values = self.values(sum)?;
+                let fits = values.low.abs().max(values.high.abs()) <= crate::model::LARGEST;
+                if fits { self.define(Form::Sum(sum.clone()), values) } else { Err(Gap::NoForm) }
+            }
+        }
+    }
+
+    /// The sum as a multiple of at most one variable, plus a constant.
+    pub fn view(&mut self, sum: &Linear) -> Lowered<Linear> {
+        let sum = self.settled(sum)?;
+        if sum.terms.len() <= 1 {
+            return Ok(sum);
+        }
+        let (factor, bare) = sum.factored();
+        Ok(Linear { terms: vec![(self.var(&bare)?, factor)], constant: sum.constant })
+    }
+
+    /// The sum without its variables that have only one value.
+    pub fn settled(&self, sum: &Linear) -> Lowered<Linear> {
+        self.watch.check()?;
+        self.range(sum)?;
+        let mut settled = sum.clone();
+        settled.terms.retain(|&(var, factor)| {
+            let only = self.domains[var].only();
+            settled.constant += only.unwrap_or(0) * factor;
+            only.is_none()
+        });
+        combine([(1, &settled)])
+    }
+
+    /// The variables that these depend on, themselves included, in ascending order. None if there are more than `most`.
+    pub fn cone(&self, roots: impl IntoIterator<Item = Var>, most: usize) -> Option<Vec<Var>> {
+        let (mut seen, mut waiting) = (FxHashSet::default(), Vec::from_iter(roots));
+        while let Some(var) = waiting.pop() {
+            if seen.insert(var) {
+                waiting.extend(self.form(var).into_iter().flat_map(Form::inputs));
+            }
+            if seen.len() > most {
+                return None;
+            }
+        }
+        let mut cone = Vec::from_iter(seen);
+        cone.sort_unstable();
+        Some(cone)
+    }
+}

@@ -1,0 +1,169 @@
+//! Lines through unknown cells, and connection.
+
+use itertools::Itertools;
+
+use super::{Lowering, ensure};
+use crate::compile::builder::{Gap, Lowered, difference, total};
+use crate::compile::shape::{Entry, Holder, Layout, Many, Shape};
+use crate::model::{Form, Linear, Literal, Var};
+use crate::tree::Builtin;
+use crate::tree::Relation;
+use crate::value::{Collate, Sizes, Value};
+
+const MOST_POINTS: usize = 40;
+/// Two cells with no more pairs of places than this have their distance tabulated.
+const FEW_PAIRS: u64 = 1 << 14;
+
+impl Lowering<'_> {
+    pub(super) fn geometric(&mut self, name: Builtin, arguments: &[Shape]) -> Lowered<Shape> {
+        match (name, arguments) {
+            (Builtin::Collinear, _) => {
+                self.aligned(&arguments.iter().collect_vec()).map(Shape::from)
+            }
+            (Builtin::Parallel, [one, other]) => {
+                let ([a, b], [c, d]) = (self.direction(one)?, self.direction(other)?);
+                self.aligned(&[&a, &b, &c, &d]).map(Shape::from)
+            }
+            (Builtin::Lines, [cells]) => self.lines(cells, Sizes::ANY),
+            (Builtin::Lines, [cells, Shape::Known(sizes)]) => {
+                self.lines(cells, Sizes::of(sizes).map_err(|_| Gap::NoForm)?)
+            }
+            (Builtin::Distance2, [one, other]) => self.distance2(one, other),
+            _ => Err(Gap::NoForm),
+        }
+    }
+
+    fn aligned(&mut self, cells: &[&Shape]) -> Lowered<Literal> {
+        let points: Vec<Var> = cells.iter().map(|cell| self.point(cell)).try_collect()?;
+        self.builder.aligned(points)
+    }
+
+    fn distance2(&mut self, one: &Shape, other: &Shape) -> Lowered<Shape> {
+        let [these, those] =
+            [self.point(one)?, self.point(other)?].map(|var| self.builder.domains[var].size());
+        ensure(these * those > FEW_PAIRS)?;
+        let mut squares = Vec::new();
+        for axis in 0..2 {
+            let coordinate = &|cell: &Value| Some(cell.as_cell()?.coordinates()[axis]);
+            let step =
+                difference(&self.measure(one, coordinate)?, &self.measure(other, coordinate)?)?;
+            squares.push(self.builder.product(&step, &step)?);
+        }
+        total(&squares).map(Shape::number)
+    }
+
+    /// Two different cells of a line. It is undefined unless there are such, with all the others in line with them.
+    fn direction(&mut self, line: &Shape) -> Lowered<[Shape; 2]> {
+        let many = self.many(line)?;
+        let [first, second, others @ ..] = &many.entries[..] else { return Err(Gap::NoForm) };
+        ensure(first.is_sure() && second.is_sure())?;
+        let mut far = second.item.clone();
+        if !many.is_set() || many.layout == Layout::Loose {
+            for other in others {
+                let is_needed =
+                    [self.relation(Relation::Equal, &first.item, &far)?, self.is_there(other)?];
+                let is_needed = self.builder.all(is_needed)?;
+                far = self.select(&is_needed.into(), &[0, 1], &[far, other.item.clone()])?;
+            }
+            let differ = self.relation(Relation::Unequal, &first.item, &far)?;
+            self.assume(differ);
+        }
+        for other in others {
+            let (is_there, is_in_line) =
+                (self.is_there(other)?, self.aligned(&[&first.item, &far, &other.item])?);
+            let condition = self.builder.implies(is_there, is_in_line)?;
+            self.assume(condition);
+        }
+        Ok([first.item.clone(), far])
+    }
+
+    /// Each line is the entry of the first two cells on it.
+    fn lines(&mut self, cells: &Shape, sizes: Sizes) -> Lowered<Shape> {
+        let many = self.many(cells)?;
+        ensure(many.entries.len() <= MOST_POINTS)?;
+        let many = if many.is_set() && many.layout > Layout::Loose {
+            many
+        } else {
+            self.without_repeats(&many)?
+        };
+        let cells = &many.entries;
+        let wrap = self.common_wrap(cells)?.unwrap_or_default();
+        let [least, most] = [sizes.least, sizes.most]
+            .map(|size| Linear::constant(size.min(MOST_POINTS + 1) as i64));
+        let mut lines = Vec::new();
+        for (first, second) in (0..cells.len()).tuple_combinations() {
+            let mut members =
+                [first, second].map(|place| Entry::sure(cells[place].item.clone())).to_vec();
+            let mut parts = vec![self.is_there(&cells[first])?, self.is_there(&cells[second])?];
+            for (place, cell) in
+                cells.iter().enumerate().filter(|&(place, _)| place != first && place != second)
+            {
+                let is_on = [
+                    self.is_there(cell)?,
+                    self.aligned(&[&cells[first].item, &cells[second].item, &cell.item])?,
+                ];
+                let is_on = self.builder.all(is_on)?;
+                if place < second {
+                    parts.push(!is_on)
+                } else {
+                    members.push(Entry { times: is_on.into(), item: cell.item.clone() })
+                }
+            }
+            let line = Many::new(Holder::Set(wrap), Layout::Unsorted, members);
+            let size = self.size(&line)?;
+            parts.extend([
+                self.builder.at_most(&least, &size)?,
+                self.builder.at_most(&size, &most)?,
+            ]);
+            lines.push(Entry { times: self.builder.all(parts)?.into(), item: Shape::Many(line) });
+        }
+        Ok(Shape::Many(Many::new(Holder::SET, Layout::Unsorted, lines)))
+    }
+
+    /// `connected`, as a literal that can only be required.
+    pub(super) fn connected(&mut self, arguments: &[Shape]) -> Lowered<Literal> {
+        let many = self.many(&arguments[0])?;
+        ensure(many.is_set())?;
+        let mut nodes = Vec::new();
+        for (node, tally) in self.tallies(&many)? {
+            let ways: Vec<Literal> =
+                tally.iter().map(|times| self.builder.positive(times)).try_collect()?;
+            let is_there = self.builder.any(ways)?;
+            let literal = match is_there.as_constant() {
+                Some(truth) => {
+                    Literal { var: self.builder.var(&Linear::constant(1))?, value: truth }
+                }
+                None => is_there,
+            };
+            nodes.push((node, literal));
+        }
+        let mut neighbours = vec![Vec::new(); nodes.len()];
+        for (place, (node, _)) in nodes.iter().enumerate() {
+            let next: Vec<Value> = match arguments.get(1) {
+                None => node
+                    .as_cell()
+                    .ok_or(Gap::NoForm)?
+                    .sides()
+                    .map(|side| node.wrap().cell(side))
+                    .collect(),
+                Some(Shape::Known(Value::Graph(graph))) => graph
+                    .neighbours(graph.find(node).ok_or(Gap::NoForm)?)
+                    .map(|next| graph.node(next).clone())
+                    .collect(),
+                Some(_) => return Err(Gap::NoForm),
+            };
+            for other in next
+                .iter()
+                .filter_map(|next| nodes.binary_search_by(|(node, _)| node.collate(next)).ok())
+            {
+                neighbours[place].push(other);
+                neighbours[other].push(place);
+            }
+        }
+        let neighbours =
+            neighbours.into_iter().map(|places| places.into_iter().sorted().dedup().collect());
+        self.builder.literal(Form::Connected(
+            nodes.into_iter().map(|(_, literal)| literal).zip(neighbours).collect(),
+        ))
+    }
+}

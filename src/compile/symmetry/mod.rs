@@ -1,0 +1,177 @@
+//! Finds symmetries of a model. Anything may suggest one, but only the prover admits it.
+
+mod ordering;
+mod proof;
+mod refinement;
+mod transforms;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::shape::Sort;
+use crate::engine::propagate::Translation;
+use crate::model::{Interchange, Model, Relabelling, Symmetry, Var};
+use proof::Prover;
+use refinement::Refinement;
+
+pub use ordering::{interchangeable_decisions, orient_rulers};
+
+/// A listed group has no more elements than this, nor more places in all of them than that.
+const MOST_ELEMENTS: usize = 1200;
+const MOST_PLACES: usize = 60_000;
+const MOST_COLOURS: u64 = 256;
+
+/// A group: each listed element, followed by any permutation of the interchangeable values.
+#[derive(Default)]
+pub struct Symmetries {
+    /// All but the identity.
+    pub listed: Vec<Symmetry>,
+    pub interchange: Option<Interchange>,
+}
+
+pub struct Finder<'a> {
+    translation: &'a Translation<'a>,
+    prover: Prover,
+    generators: Vec<Symmetry>,
+    found: Symmetries,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(translation: &'a Translation<'a>) -> Finder<'a> {
+        let prover = Prover::new(&translation.builder, translation.objective.as_ref());
+        Finder { translation, prover, generators: Vec::new(), found: Symmetries::default() }
+    }
+
+    /// Whatever can be found quickly. `order` is that in which the search compares solutions.
+    pub fn discover(mut self, model: &Model, order: &[Var]) -> Symmetries {
+        self.find_interchange();
+        let motions = self.motions_of_cells().into_iter().map(|motion| (motion, true));
+        for (symmetry, keeps_lines) in
+            motions.chain(self.reflections().into_iter().map(|reflection| (reflection, false)))
+        {
+            self.admit(symmetry, keeps_lines);
+        }
+        let open =
+            order.iter().copied().filter(|&var| model.domains[var].only().is_none()).collect_vec();
+        if let Some(mut refinement) = Refinement::new(model, &self.translation.sorts) {
+            refinement.search(&open, &mut |targets| {
+                let is_full = 2 * (self.found.listed.len() + 1) > self.most_elements()
+                    || self.prover.is_spent();
+                (!is_full).then(|| self.admit(Symmetry::of_variables(targets), true))
+            });
+        }
+        self.found
+    }
+
+    fn most_elements(&self) -> usize {
+        (MOST_PLACES / self.translation.builder.decisions.max(1)).clamp(8, MOST_ELEMENTS)
+    }
+
+    /// Adds a generator, if it is proved and the group stays small enough to list.
+    fn admit(&mut self, symmetry: Symmetry, keeps_lines: bool) -> bool {
+        let identity = Symmetry::identity(symmetry.targets.len());
+        if symmetry == identity || self.found.listed.contains(&symmetry) {
+            return true;
+        }
+        let fits = self
+            .found
+            .interchange
+            .as_ref()
+            .is_none_or(|interchange| interchange.is_kept_by(&symmetry));
+        if !fits || !self.prover.preserves(&symmetry, keeps_lines) {
+            return false;
+        }
+        self.generators.push(symmetry);
+        let mut elements = vec![identity.clone()];
+        let (mut known, mut next) = (FxHashSet::from_iter([identity]), 0);
+        while next < elements.len() {
+            for product in
+                self.generators.iter().map(|generator| elements[next].then(generator)).collect_vec()
+            {
+                elements.extend(known.insert(product.clone()).then_some(product));
+            }
+            if elements.len() > self.most_elements() {
+                self.generators.pop();
+                return false;
+            }
+            next += 1;
+        }
+        self.found.listed = elements.split_off(1);
+        true
+    }
+
+    fn admit_interchange(&mut self, interchange: Interchange) -> bool {
+        let generators = interchange.generators(self.translation.builder.decisions);
+        let is_proved = generators.iter().all(|generator| self.prover.preserves(generator, false));
+        if is_proved {
+            self.found.interchange = Some(interchange);
+        }
+        is_proved
+    }
+
+    /// The decisions that were declared alike: each such set, and then all those of one sort.
+    fn families(&self) -> Vec<Vec<Var>> {
+        let Translation { sorts, declared, .. } = self.translation;
+        let by_domain =
+            (0..sorts.len()).into_group_map_by(|&var| (sorts[var], &declared[var])).into_values();
+        let by_sort = (0..sorts.len()).into_group_map_by(|&var| sorts[var]).into_values();
+        let families = by_domain.chain(by_sort).filter(|family| family.len() > 1);
+        families
+            .sorted_by_key(|family| (usize::MAX - family.len(), family.clone()))
+            .dedup()
+            .take(6)
+            .collect()
+    }
+
+    /// Tries the values that no domain tells apart.
+    fn find_interchange(&mut self) {
+        let domains = &self.translation.builder.domains;
+        for family in self.families() {
+            let distinct = family.iter().map(|&var| &domains[var]).unique().collect_vec();
+            if distinct.iter().any(|domain| domain.size() > MOST_COLOURS) {
+                continue;
+            }
+            let values = distinct.iter().flat_map(|domain| domain.iter()).sorted().dedup();
+            let classes = values.into_group_map_by(|&value| {
+                distinct.iter().map(|domain| domain.contains(value)).collect_vec()
+            });
+            let Some(values) = classes
+                .into_values()
+                .filter(|class| class.len() > 1)
+                .max_by_key(|class| (class.len(), class[0]))
+            else {
+                continue;
+            };
+            let vars = family.into_iter().filter(|&var| domains[var].contains(values[0])).collect();
+            if self.admit_interchange(Interchange { vars, values }) {
+                return;
+            }
+        }
+    }
+
+    /// Turning the numbers of a family end for end.
+    fn reflections(&self) -> Vec<Symmetry> {
+        let Translation { builder, sorts, declared, .. } = self.translation;
+        let is_colour = |var: &Var| {
+            self.found
+                .interchange
+                .as_ref()
+                .is_some_and(|interchange| interchange.vars.contains(var))
+        };
+        let reflection = |family: Vec<Var>| {
+            let hull = family
+                .iter()
+                .fold(declared[family[0]].clone(), |hull, &var| hull.hull(&declared[var]));
+            let is_apt = sorts[family[0]] == Sort::Number
+                && hull.size() <= 4 * MOST_COLOURS
+                && !is_colour(&family[0]);
+            let flip = is_apt.then(|| {
+                Relabelling::new(hull.iter().map(|value| (value, hull.low + hull.high - value)))
+            })?;
+            let mut symmetry = Symmetry::identity(builder.decisions);
+            family.into_iter().for_each(|var| symmetry.values[var] = flip.clone());
+            Some(symmetry)
+        };
+        self.families().into_iter().filter_map(reflection).collect()
+    }
+}

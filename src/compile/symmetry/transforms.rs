@@ -1,0 +1,209 @@
+//! The language's transforms, as they act on a model's decisions.
+
+use itertools::Itertools;
+
+use super::{Finder, Symmetries};
+use crate::compile::shape::{Holder, Layout, Shape, Sort, small_integer};
+use crate::engine::propagate::Translation;
+use crate::model::{Interchange, Linear, Relabelling, Symmetry, Var, WIDEST};
+use crate::value::symmetry::{Factor, Reach};
+use crate::value::{Collate, Equivalence, Group, Holdings, Set, Transform, Value};
+
+fn decision(sum: &Linear) -> Option<Var> {
+    sum.as_shifted().map(|(var, _)| var)
+}
+
+impl Finder<'_> {
+    /// Just this group, if the whole of it is proved to preserve the model.
+    pub fn exactly(mut self, up_to: &Equivalence) -> Option<Symmetries> {
+        let blocks = up_to
+            .factors
+            .iter()
+            .flat_map(|it| it.group.blocks().iter().map(move |block| (block, it)));
+        let largest = blocks.max_by_key(|(block, _)| block.len());
+        let mut interchanged = None;
+        if let Some((block, factor)) = largest
+            && let Some(interchange) = self.as_interchange(block, &factor.reach)
+        {
+            self.admit_interchange(interchange).then_some(())?;
+            interchanged = Some((block, &factor.reach));
+        }
+        for Factor { group, reach } in &up_to.factors {
+            if group.translates() {
+                return None;
+            }
+            for transform in group.generators().ok()? {
+                let is_within = |(block, own): (&Set, _)| {
+                    own == reach
+                        && transform.listed().iter().all(|(value, _)| block.contains(value))
+                };
+                if interchanged.is_some_and(is_within)
+                    && !transform.reverses()
+                    && transform.isometry().is_identity()
+                {
+                    continue;
+                }
+                let keeps_lines =
+                    transform.listed().iter().all(|(value, _)| value.as_cell().is_none())
+                        && transform.isometry().wrap().is_none()
+                        && !self.translation.codes.has_wraps
+                        && !reach.contains(&Reach::Nothing);
+                self.admit(self.action(&transform, reach)?, keeps_lines).then_some(())?;
+            }
+        }
+        Some(self.found)
+    }
+
+    /// The permutations of a block, if they only relabel the values of some decisions.
+    fn as_interchange(&self, block: &Set, reach: &[Reach]) -> Option<Interchange> {
+        let cycle = self.action(
+            &Transform::from_pairs(block.items().ok()?.iter().cloned().circular_tuple_windows()),
+            reach,
+        )?;
+        let vars =
+            (0..cycle.targets.len()).filter(|&var| !cycle.values[var].is_identity()).collect_vec();
+        let sort = vars.iter().map(|&var| self.translation.sorts[var]).all_equal_value().ok()?;
+        let values =
+            block.iter().map(|value| self.integer(sort, &value)).collect::<Option<Vec<_>>>()?;
+        let interchange = Interchange { vars, values };
+        let has_all = |&var: &Var| {
+            interchange
+                .values
+                .iter()
+                .all(|&value| self.translation.builder.domains[var].contains(value))
+        };
+        let is_plain = interchange.values.is_sorted() && interchange.vars.iter().all(has_all);
+        (is_plain && interchange.generators(cycle.targets.len())[1] == cycle).then_some(interchange)
+    }
+
+    fn integer(&self, sort: Sort, value: &Value) -> Option<i64> {
+        match sort {
+            Sort::Truth => value.as_bool().map(i64::from),
+            Sort::Number => small_integer(value),
+            Sort::Code => self.translation.codes.find(value),
+        }
+    }
+
+    /// The motions of the board that unknown cells lie on, with and without the cells that are keys or members.
+    pub(super) fn motions_of_cells(&self) -> Vec<Symmetry> {
+        let Translation { codes, problem, sorts, .. } = self.translation;
+        let board: Set = (0..codes.in_order)
+            .map(|code| codes.value(Sort::Code, code))
+            .filter_map(|value| value.as_cell())
+            .collect();
+        let Some(group) =
+            Group::of_board(&board, false, problem.watch()).ok().filter(|_| !board.is_empty())
+        else {
+            return Vec::new();
+        };
+        let of_values = |motion: &Transform| {
+            let relabelling = self.relabelling(motion, Sort::Code)?;
+            let values = sorts.iter().map(|&sort| {
+                if sort == Sort::Code { relabelling.clone() } else { Relabelling::default() }
+            });
+            Some(Symmetry { values: values.collect(), ..Symmetry::identity(sorts.len()) })
+        };
+        group
+            .core_generators()
+            .iter()
+            .flat_map(|motion| [self.action(motion, &[]), of_values(motion)])
+            .flatten()
+            .dedup()
+            .collect()
+    }
+
+    /// How it moves the integers of one sort. None if it takes one out of the model.
+    fn relabelling(&self, transform: &Transform, sort: Sort) -> Option<Relabelling> {
+        let codes = &self.translation.codes;
+        let moved: Vec<(i64, Value)> = match sort {
+            Sort::Code => (0..codes.in_order)
+                .map(|code| Some((code, transform.relabel(&codes.value(sort, code)).ok()?)))
+                .collect::<Option<_>>()?,
+            _ => transform
+                .listed()
+                .iter()
+                .filter_map(|(value, image)| Some((self.integer(sort, value)?, image.clone())))
+                .collect(),
+        };
+        let image = |(number, image): (i64, Value)| {
+            Some((
+                number,
+                self.integer(sort, &image)
+                    .filter(|&image| sort != Sort::Code || image < codes.in_order)?,
+            ))
+        };
+        moved.into_iter().map(image).collect::<Option<Vec<_>>>().map(Relabelling::new)
+    }
+
+    /// What the transform does to the decisions, if it moves each one's value to one other. It acts on the
+    /// whole of any unknown that `reach` leaves out.
+    fn action(&self, transform: &Transform, reach: &[Reach]) -> Option<Symmetry> {
+        let Translation { problem, shapes, sorts, codes, declared, .. } = self.translation;
+        // A list or tuple may be moved as a whole, or reversed within a variable.
+        let has_lists = shapes.iter().any(|shape| matches!(shape, Shape::Many(many) if many.holder == Holder::List || many.entries.iter().any(|entry| entry.item.known().is_some_and(is_compound))))
+            || (0..codes.in_order).any(|code| is_compound(&codes.value(Sort::Code, code)));
+        if ((transform.reverses() || reach.contains(&Reach::Values)) && has_lists)
+            || transform.listed().iter().any(|(value, _)| is_compound(value))
+        {
+            return None;
+        }
+        let reach = |unknown: usize| reach.get(unknown).copied().unwrap_or(Reach::Whole);
+        let targets = problem.moved_variables(|unknown| match reach(unknown) {
+            Reach::Nothing => Transform::identity(),
+            Reach::Values => transform.without_numbers(),
+            Reach::Whole => transform.clone(),
+        })?;
+        let [truths, numbers, coded] =
+            [Sort::Truth, Sort::Number, Sort::Code].map(|sort| self.relabelling(transform, sort));
+        let mut symmetry = Symmetry::identity(sorts.len());
+        let mut send = |from: Var, to: Var, is_item: bool| {
+            let by_sort = [&truths, &numbers, &coded][sorts[from] as usize].as_ref();
+            let moves = |by: &Relabelling| {
+                declared[from].span() > WIDEST
+                    || declared[from].iter().any(|value| by.apply(value) != value)
+            };
+            let relabelling = if is_item {
+                Some(by_sort?).filter(|by| !by.is_identity() && moves(by))
+            } else {
+                None
+            };
+            (symmetry.targets[from], symmetry.values[from]) =
+                (to, relabelling.cloned().unwrap_or_default());
+            Some(())
+        };
+        for ((shape, &target), variable) in shapes.iter().zip(&targets).zip(&problem.variables) {
+            match (shape, &shapes[target]) {
+                _ if reach(variable.leaf.0) == Reach::Nothing => {}
+                (Shape::Scalar(_, from), Shape::Scalar(_, to)) => {
+                    send(decision(from)?, decision(to)?, true)?
+                }
+                (Shape::Many(from), Shape::Many(to))
+                    if from.layout == Layout::InOrder && to.layout == Layout::InOrder =>
+                {
+                    for entry in &from.entries {
+                        let image = transform.relabel(entry.item.known()?).ok()?;
+                        let place = to
+                            .entries
+                            .binary_search_by(|other| other.item.known().collate(&Some(&image)))
+                            .ok()?;
+                        send(decision(&entry.times)?, decision(&to.entries[place].times)?, false)?;
+                    }
+                }
+                _ => return None,
+            }
+        }
+        let moves_keys = targets.iter().enumerate().any(|(variable, &target)| variable != target);
+        // Numbers moved in both keys and values are a mistake, which the evaluator reports.
+        let is_doubtful = transform.moves().meets(Holdings::NUMBERS)
+            && moves_keys
+            && symmetry.values.iter().any(|by| !by.is_identity());
+        (!is_doubtful).then_some(symmetry)
+    }
+}
+
+fn is_compound(value: &Value) -> bool {
+    !matches!(
+        value,
+        Value::Bool(_) | Value::Number(_) | Value::Text(_) | Value::Cell(..) | Value::Vertex(_)
+    )
+}

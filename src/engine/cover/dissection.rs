@@ -1,0 +1,201 @@
+//! Plans a dissection.
+
+use itertools::Itertools;
+
+use crate::base::fault::Outcome;
+use crate::base::limits::Watch;
+use crate::engine::cover::kernel::dissector;
+use crate::engine::cover::model::{Cutting, NO_CELL, Restatement};
+use crate::engine::{Aim, Decode, Plan, Planned, Request};
+use crate::tree::{Kind, Term};
+use crate::value::{Bounds, Cell, Dissection, Group, Isometry, Part, Set, Value};
+
+/// Regions whose cells lie far apart would need a larger grid.
+const LARGEST_GRID: i64 = 1 << 24;
+
+/// A cell of the source that has this place in the list.
+type SourceCell = (usize, Cell);
+
+pub fn plan(dissection: &Dissection, request: &Request) -> Outcome<Option<Planned>> {
+    let (problem, target) = (request.problem, dissection.target.cells()?);
+    let mut cells: Vec<SourceCell> = Vec::new();
+    for (place, source) in dissection.sources.iter().enumerate() {
+        cells.extend(source.cells()?.into_iter().map(|cell| (place, cell)));
+    }
+    if cells.len() != target.len() {
+        let areas =
+            format!("the sources have {} cells, and the target has {}", cells.len(), target.len());
+        return Ok(Some(Planned::Impossible(format!("the areas can't match: {areas}"))));
+    }
+    let Some(mut model) = model(dissection, &cells, &target, problem.watch())? else {
+        return Ok(None);
+    };
+    let counts_cuts = !target[0].is_solid();
+    let (mut forms, mut unchecked) = (Vec::new(), Vec::new());
+    for (place, rule) in problem.rules.iter().enumerate() {
+        let bounds = |function, most| allowed_range(request, &rule.term, function, most);
+        if counts_cuts && let Some((low, high)) = bounds("cuts", 2 * cells.len()) {
+            model.cuts = (model.cuts.0.max(low), model.cuts.1.min(high));
+            forms.push((place, "bounds on the cuts"));
+        } else if let Some((low, high)) = bounds("size", cells.len()) {
+            model.size = (model.size.0.max(low), model.size.1.min(high));
+            forms.push((place, "bounds on the pieces"));
+        } else {
+            unchecked.push(place);
+        }
+    }
+    let minimizes = |function| {
+        request.objective.is_some_and(
+            |term| matches!(&term.kind, Kind::Negate(inner) if is_measure(inner, function)),
+        )
+    };
+    model.spares_cuts = counts_cuts && minimizes("cuts");
+    model.spares_pieces = minimizes("size");
+    if model.size.1 > Cutting::MOST_PIECES {
+        return Ok(None);
+    }
+    if model.spares_cuts || model.cuts != (0, usize::MAX) {
+        model.seams = seams(&cells);
+    }
+    let method = "It gives each piece a motion and one cell, then shares out the cells that the pieces can reach on both sides.";
+    let (scored, least) = (model.spares_cuts || model.spares_pieces, -(model.size.1 as i64));
+    let deepen_to = (model.spares_pieces && request.aim == Aim::One).then_some(least);
+    let plan = super::plain_plan(dissector(model), decode(cells, target), vec![method.to_owned()]);
+    Ok(Some(Planned::Search(Plan { unchecked, forms, scored, deepen_to, ..plan })))
+}
+
+fn is_measure(term: &Term, function: &str) -> bool {
+    matches!(term.call_named(function), Some([whole]) if matches!(whole.kind, Kind::Variable(_)))
+}
+
+/// The values up to `most` that a rule allows a function of the dissection, if it asks nothing else and they are a range.
+fn allowed_range(
+    request: &Request,
+    rule: &Term,
+    function: &str,
+    most: usize,
+) -> Option<(usize, usize)> {
+    let mut evaluator = request.problem.evaluator();
+    let mut allowed = Vec::new();
+    for value in 0..=most {
+        let known = &mut |part: &Term| {
+            is_measure(part, function).then(|| Kind::Chosen(value.into()).at(part.span))
+        };
+        if evaluator.holds(&crate::tree::replace(rule, known)).ok()? {
+            allowed.push(value);
+        }
+    }
+    let (low, high) = (*allowed.first().unwrap_or(&1), *allowed.last().unwrap_or(&0));
+    (allowed.len() == high + 1 - low).then_some((low, high))
+}
+
+/// `None` if there are no cells, or they are spread too wide.
+fn model(
+    dissection: &Dissection,
+    cells: &[SourceCell],
+    target: &[Cell],
+    watch: &Watch,
+) -> Outcome<Option<Cutting>> {
+    let Some(bounds) = Bounds::of(target.iter().copied()) else { return Ok(None) };
+    let mut margin = 0;
+    for source in &dissection.sources {
+        let extents = Bounds::of(source.cells()?)
+            .map_or([0; 3], |bounds| [0, 1, 2].map(|axis| bounds.extent(axis)));
+        margin = extents.into_iter().fold(margin, i64::max);
+    }
+    let margins = [margin, margin, if bounds.solid { margin } else { 0 }];
+    let sides = [0, 1, 2].map(|axis| bounds.extent(axis) + 2 * margins[axis]);
+    let Some(volume) =
+        sides.into_iter().try_fold(1, i64::checked_mul).filter(|&volume| volume <= LARGEST_GRID)
+    else {
+        return Ok(None);
+    };
+    let offset = |way: [i64; 3]| ((way[0] * sides[1] + way[1]) * sides[2] + way[2]) as isize;
+    let place = |cell: &Cell| {
+        offset([0, 1, 2].map(|axis| cell.coordinates()[axis] - bounds.low[axis] + margins[axis]))
+    };
+    let places = target.iter().map(place).collect_vec();
+    let mut grid = vec![NO_CELL; volume as usize];
+    places.iter().zip(0..).for_each(|(&place, cell)| grid[place as usize] = cell);
+
+    let turns = dissection.turning.orientations(bounds.solid).collect_vec();
+    let from_first = |&(source, cell): &SourceCell| {
+        cells[cells.partition_point(|other| other.0 < source)].1.way_to(cell)
+    };
+    let turned =
+        |turn: &Isometry| cells.iter().map(|cell| offset(turn.vector(from_first(cell)))).collect();
+    let in_target = target.iter().map(|&cell| (0, cell)).collect_vec();
+    Ok(Some(Cutting {
+        source_sides: sides_of(cells),
+        target_sides: sides_of(&in_target),
+        sources: cells.iter().map(|&(source, _)| source).collect(),
+        grid,
+        places,
+        turned: turns.iter().map(turned).collect(),
+        restatements: restatements(&dissection.target, &turns, watch)?,
+        size: (dissection.sizes.least, dissection.sizes.most.min(cells.len())),
+        seams: Vec::new(),
+        cuts: (0, usize::MAX),
+        spares_cuts: false,
+        spares_pieces: false,
+    }))
+}
+
+fn find(cells: &[SourceCell], cell: SourceCell) -> Option<u32> {
+    cells.binary_search(&cell).ok().map(|place| place as u32)
+}
+
+fn sides_of(cells: &[SourceCell]) -> Vec<Vec<u32>> {
+    cells
+        .iter()
+        .map(|&(source, cell)| {
+            cell.sides().filter_map(|side| find(cells, (source, side))).collect()
+        })
+        .collect()
+}
+
+fn restatements(target: &Set, turns: &[Isometry], watch: &Watch) -> Outcome<Vec<Restatement>> {
+    let cells = target.cells()?;
+    let mut restatements = Vec::new();
+    for symmetry in Group::of_board(target, false, watch)?.core(watch)? {
+        let after = |turn: &Isometry| {
+            turns.iter().position(|other| *other == turn.then(&symmetry.isometry().unshifted()))
+        };
+        let image =
+            |&cell: &Cell| Some(cells.binary_search(&symmetry.cell(cell).ok()?).ok()? as u32);
+        if let (Some(turns), Some(cells)) =
+            (turns.iter().map(after).collect(), cells.iter().map(image).collect())
+        {
+            restatements.push(Restatement { cells, turns });
+        }
+    }
+    Ok(restatements)
+}
+
+/// Each longest straight run of sides that lie between two cells of one source.
+fn seams(cells: &[SourceCell]) -> Vec<Vec<(u32, u32)>> {
+    let mut seams = Vec::new();
+    for (&(source, start), (dx, dy)) in cells.iter().cartesian_product([(1, 0), (0, 1)]) {
+        let pair = |along: i32| {
+            let (x, y) = (start.x + along * dy, start.y + along * dx);
+            find(cells, (source, Cell::flat(x, y)))
+                .zip(find(cells, (source, Cell::flat(x + dx, y + dy))))
+        };
+        if pair(-1).is_none() && pair(0).is_some() {
+            seams.push((0..).map_while(pair).collect());
+        }
+    }
+    seams
+}
+
+fn decode(cells: Vec<SourceCell>, target: Vec<Cell>) -> Decode {
+    Box::new(move |read| {
+        let pieces = cells.iter().zip(read.chunks(2)).into_group_map_by(|(_, entry)| entry[0]);
+        let part = |piece: Vec<(&SourceCell, &[i64])>| Part {
+            source: piece[0].0.0 + 1,
+            before: piece.iter().map(|((_, cell), _)| *cell).collect(),
+            after: piece.iter().map(|(_, entry)| target[entry[1] as usize]).collect(),
+        };
+        vec![Value::set(pieces.into_values().map(|piece| part(piece).into()))]
+    })
+}

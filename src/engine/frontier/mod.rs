@@ -1,0 +1,170 @@
+//! Plans a sweep for a count or an optimum, and reads its result.
+
+pub mod kernel;
+mod lines;
+pub mod model;
+mod readings;
+mod routes;
+mod selections;
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+use crate::base::fault::Outcome;
+use crate::compile::Problem;
+use crate::engine::Request;
+use crate::engine::frontier::kernel::{Estimate, Halt, Run, Sweep};
+use crate::engine::frontier::model::{Decisions, OptionId};
+use crate::search::Score;
+use crate::value::network::Parts;
+use crate::value::{Domain, RouteKind, Value};
+
+/// The most symmetries whose classes are counted: each takes a sweep.
+const MOST_SYMMETRIES: usize = 1000;
+const FEW_CHOICES: usize = 24;
+/// The weights of a counter add up to less than this.
+const LARGEST_COUNTER: i64 = 1 << 56;
+
+/// A problem as decisions.
+struct Translation {
+    /// The solutions; or for a count of classes, those that each symmetry fixes, the identity's first.
+    fixtures: Vec<Fixture>,
+    /// The objective is the model's score over this, and the value of the appraisal.
+    unit: i64,
+    /// That value, if it is always the same.
+    offset: Option<i64>,
+    decode: Decode,
+    forms: Vec<(usize, &'static str)>,
+}
+
+struct Fixture {
+    model: Decisions,
+    /// Options that are taken together or not at all.
+    ties: Vec<(OptionId, OptionId)>,
+    appraise: Appraise,
+}
+
+/// From the options taken, ascending, to a value for each variable.
+type Decode = Box<dyn Fn(&[OptionId]) -> Vec<Value>>;
+/// From the reported counters: a part of the objective, and how many solutions one choice of options stands for.
+type Appraise = Box<dyn Fn(&[i64]) -> (Score, u64)>;
+
+pub struct SweepPlan {
+    translation: Translation,
+    /// For each fixture, with the options that each of the sweep's stands for.
+    sweeps: Vec<(Sweep, Vec<Vec<OptionId>>)>,
+    pub estimate: Estimate,
+}
+
+impl SweepPlan {
+    /// Whether a sweep may take it, as far as can be seen without reading the rules.
+    pub fn may_suit(problem: &Problem) -> bool {
+        let [variable] = &problem.variables[..] else { return false };
+        match &variable.domain {
+            Domain::Routes(domain) => {
+                domain.kind <= RouteKind::Tour && !domain.graph.can_be_blocked()
+            }
+            domain => matches!(domain, Domain::Sets { .. } | Domain::Tilings(_)),
+        }
+    }
+
+    /// The nodes or cells of its board. A node of a search may cost in proportion.
+    pub fn places(problem: &Problem) -> usize {
+        match problem.variables.first().map(|variable| &variable.domain) {
+            Some(Domain::Routes(domain)) => domain.graph.node_count(),
+            Some(Domain::Tilings(tiling)) => tiling.region.len(),
+            _ => 0,
+        }
+    }
+
+    /// Whether a solution is only a few choices, so that random descents tell the size of a search fairly well.
+    pub fn has_few_choices(problem: &Problem) -> bool {
+        problem.variables.iter().all(|variable| match &variable.domain {
+            Domain::Sets { sizes, .. } => sizes.most <= FEW_CHOICES,
+            Domain::Tilings(tiling) => {
+                !tiling.repeated
+                    && tiling.shapes.iter().map(|shape| shape.copies).sum::<usize>() <= FEW_CHOICES
+            }
+            _ => false,
+        })
+    }
+
+    /// `None` if a rule has no form for a sweep, or the frontier is too wide.
+    pub fn new(request: &Request) -> Outcome<Option<SweepPlan>> {
+        let translation = match routes::translate(request)? {
+            None => selections::translate(request)?,
+            routes => routes,
+        };
+        let Some(mut translation) = translation else { return Ok(None) };
+        let mut sweeps = Vec::new();
+        for Fixture { model, ties, .. } in &mut translation.fixtures {
+            if model.counters.iter().any(|counter| counter.weights.magnitude() >= LARGEST_COUNTER) {
+                return Ok(None);
+            }
+            let mut parts = Parts::new(model.options.len());
+            ties.drain(..).for_each(|(a, b)| _ = parts.merge(a, b));
+            let labels = model.option_ids().map(|option| parts.leader(option)).collect_vec();
+            let (merged, members) = std::mem::take(model).merged(&labels);
+            let Some(sweep) = Sweep::new(&merged, request.problem.watch())? else {
+                return Ok(None);
+            };
+            sweeps.push((sweep, members));
+        }
+        let mut estimate = sweeps[0].0.estimate.clone();
+        estimate.total = sweeps.iter().map(|(sweep, _)| sweep.estimate.total).sum();
+        Ok(Some(SweepPlan { translation, sweeps, estimate }))
+    }
+
+    /// What each rule became.
+    pub fn forms(&self) -> Vec<(usize, &'static str)> {
+        self.translation.forms.clone()
+    }
+
+    /// More than one if it counts classes.
+    pub fn symmetries(&self) -> usize {
+        self.sweeps.len()
+    }
+
+    /// Of the sweep whose layers are kept: the identity's, beside which the others are small.
+    pub fn signature(&self) -> u64 {
+        self.sweeps[0].0.signature()
+    }
+
+    /// How many solutions have each value of the objective. By Burnside's lemma, the classes are the mean of what is fixed.
+    pub fn count(&self, run: &mut Run) -> Result<BTreeMap<Score, BigUint>, Halt> {
+        let (mut counts, shelf) = (BTreeMap::<Score, BigUint>::new(), run.shelf);
+        for (place, fixture) in self.translation.fixtures.iter().enumerate().rev() {
+            run.shelf = shelf.filter(|_| place == 0);
+            for (readings, count) in self.sweeps[place].0.count(run)? {
+                let (value, weight) = (fixture.appraise)(&readings);
+                *counts.entry(value).or_default() += count * weight;
+            }
+        }
+        counts.values_mut().for_each(|count| *count /= self.sweeps.len());
+        Ok(counts)
+    }
+
+    /// A best solution, as a value for each variable, unless it would score less than the floor.
+    pub fn best(&self, floor: Score, run: &mut Run) -> Result<Option<Vec<Value>>, Halt> {
+        let Translation { fixtures, unit, offset, decode, .. } = &self.translation;
+        let (sweep, members) = &self.sweeps[0];
+        let least =
+            offset.map_or(Score::MIN, |offset| floor.saturating_sub(offset).saturating_mul(*unit));
+        let solutions = sweep.best(least, run)?.into_iter().filter_map(|best| {
+            let (value, weight) = (fixtures[0].appraise)(&best.readings);
+            (weight > 0).then(|| (best.score / unit + value, best.options))
+        });
+        Ok(solutions.max().filter(|(score, _)| *score >= floor).map(|(_, options)| {
+            decode(
+                &options
+                    .iter()
+                    .flat_map(|&option| &members[option as usize])
+                    .copied()
+                    .sorted()
+                    .collect_vec(),
+            )
+        }))
+    }
+}

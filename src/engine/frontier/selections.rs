@@ -1,0 +1,161 @@
+//! One set, tiling or packing, as decisions.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::{Fixture, MOST_SYMMETRIES, Translation, lines};
+use crate::base::fault::Outcome;
+use crate::engine::cover::Stated;
+use crate::engine::cover::model::bits::Words;
+use crate::engine::cover::model::{Cover, Guarded, Selection};
+use crate::engine::frontier::model::{
+    Counter, Decisions, Item, ItemId, OptionId, UNBOUNDED, Uses, Variety, Weights,
+};
+use crate::engine::{Aim, Request};
+use crate::value::{Domain, Value};
+
+/// So few options that exclude each other are better kept as conflicts, which forget who was taken.
+const FEW_RIVALS: usize = 4;
+
+pub fn translate(request: &Request) -> Outcome<Option<Translation>> {
+    let Some(Stated { model, options, forms, symmetries }) = Stated::of(request)? else {
+        return Ok(None);
+    };
+    let has_gaps = model.guarded.iter().any(|rule| !rule.gaps.is_empty());
+    if model.thirds.is_some()
+        || !model.connections.is_empty()
+        || has_gaps
+        || symmetries.len() > MOST_SYMMETRIES
+    {
+        return Ok(None);
+    }
+    let ids = 0..model.options as OptionId;
+    let (places, uses): (Vec<Value>, Vec<Uses>) = match &request.problem.variables[0].domain {
+        Domain::Tilings(tiling) => {
+            let cells = tiling.region.iter().collect_vec();
+            let place = |cell: Value| cells.partition_point(|other| *other < cell) as ItemId;
+            let tiles = ids.clone().filter_map(|option| options.value(option).as_set());
+            let uses = tiles.map(|tile| tile.iter().map(place).collect()).collect();
+            (cells, uses)
+        }
+        _ => ids
+            .clone()
+            .map(|option| (options.value(option).clone(), Uses::from_slice(&[option])))
+            .unzip(),
+    };
+    let mut decisions = Decisions {
+        items: vec![
+            Item { is_node: false, is_required: false, variety: Variety::Full };
+            places.len()
+        ],
+        places: places.len(),
+        options: uses
+            .into_iter()
+            .zip(ids)
+            .map(|(uses, option)| model.allowed.has(option).then_some(uses))
+            .collect(),
+        orders: lines::orders(&places),
+        ..Decisions::default()
+    };
+    add_rules(&mut decisions, &model);
+    let offset = model.objective.as_ref().map_or(0, |objective| objective.constant);
+    let objective = model
+        .objective
+        .as_ref()
+        .map_or_else(Weights::default, |objective| table(&objective.weights));
+    match request.aim {
+        Aim::One => decisions.score = objective,
+        _ => decisions.counters.push(Counter::reported(objective, UNBOUNDED)),
+    }
+    let companions = (0..)
+        .zip(&model.companions)
+        .flat_map(|(option, others)| others.iter().map(move |&other| (option, other)));
+    let fixture = |images: &Vec<OptionId>| Fixture {
+        model: decisions.clone(),
+        ties: companions.clone().chain((0..).zip(images.iter().copied())).collect(),
+        appraise: Box::new(move |readings| (offset + readings.iter().sum::<i64>(), 1)),
+    };
+    let fixtures = symmetries.iter().map(fixture).collect();
+    let decode =
+        move |taken: &[OptionId]| vec![options.set_of(taken.iter().map(|&option| option as usize))];
+    Ok(Some(Translation {
+        fixtures,
+        unit: 1,
+        offset: Some(offset),
+        decode: Box::new(decode),
+        forms,
+    }))
+}
+
+fn table(weights: &[i64]) -> Weights {
+    Weights::of((0..).zip(weights.iter().copied()))
+}
+
+fn add_rules(decisions: &mut Decisions, model: &Selection) {
+    // Every field is named, so that a new kind of rule can't be passed over.
+    #[rustfmt::skip]
+    let Selection {
+        options: _, allowed: _, size: _, conflicts: _, thirds: _, covers: _, guarded: _, sums: _,
+        connections: _, companions: _, lazy: _, objective: _, cells: _, partitions: _,
+    } = model;
+    let places: FxHashMap<Vec<OptionId>, usize> = decisions.users().into_iter().zip(0..).collect();
+    for cover in &model.covers {
+        let members =
+            cover.members.iter().copied().filter(|&option| model.allowed.has(option)).collect_vec();
+        match (cover.low, cover.high, places.get(&members)) {
+            (low @ 0..=1, 1.., Some(&place)) => decisions.items[place].is_required |= low == 1,
+            (0, 1, _) if members.len() <= FEW_RIVALS => {
+                decisions.conflicts.extend(members.into_iter().tuple_combinations::<(_, _)>())
+            }
+            (low @ 0..=1, 1, _) => decisions.add_item(
+                members,
+                Item { is_node: false, is_required: low == 1, variety: Variety::Full },
+            ),
+            _ => decisions.counters.extend(counter(&Cover { members, ..*cover })),
+        }
+    }
+    for option in decisions.option_ids() {
+        let rivals = model.conflicts.iter().flat_map(|table| table.row(option as usize).ones());
+        let is_news = |&rival: &OptionId| {
+            rival > option
+                && !decisions.uses(rival).iter().any(|item| decisions.uses(option).contains(item))
+        };
+        let rivals = rivals.filter(is_news).collect_vec();
+        decisions.conflicts.extend(rivals.into_iter().map(|rival| (option, rival)));
+    }
+    decisions.counters.extend(counter(&Cover {
+        members: model.allowed.ones().collect(),
+        low: model.size.0,
+        high: model.size.1,
+    }));
+    decisions.counters.extend(
+        model.sums.iter().map(|sum| Counter::between(table(&sum.weights), sum.low, UNBOUNDED)),
+    );
+    decisions.counters.extend(model.guarded.iter().flat_map(guarded));
+}
+
+/// `None` if the cover forbids nothing.
+fn counter(cover: &Cover) -> Option<Counter> {
+    let low = if cover.low > 0 { cover.low as i64 } else { -UNBOUNDED };
+    let high = if cover.caps() { cover.high as i64 } else { UNBOUNDED };
+    let weights = Weights::of(cover.members.iter().map(|&option| (option, 1)));
+    (cover.low > 0 || cover.caps()).then(|| Counter::between(weights, low, high))
+}
+
+/// A counter for each bound, to which a false literal adds enough to meet it.
+fn guarded(Guarded { when, cover, .. }: &Guarded) -> impl Iterator<Item = Counter> {
+    let spare = cover.members.len().saturating_sub(cover.high) as i64;
+    let bounds = [(1, cover.low as i64, cover.low as i64), (-1, -(cover.high as i64), spare)];
+    bounds.into_iter().filter(|&(.., relief)| relief > 0).map(move |(sign, low, relief)| {
+        let literals = when
+            .iter()
+            .map(|&(option, is_chosen)| (option, if is_chosen { -relief } else { relief }));
+        let weights =
+            Weights::of(cover.members.iter().map(|&option| (option, sign)).chain(literals));
+        Counter::between(
+            weights,
+            low - relief * when.iter().filter(|literal| literal.1).count() as i64,
+            UNBOUNDED,
+        )
+    })
+}

@@ -1,0 +1,13 @@
+//! The engines.
+
+pub mod circuit;
+mod closed_form;
+pub mod cover;
+mod flags;
+pub mod frontier;
+mod plan;
+pub mod propagate;
+pub mod route;
+
+pub use frontier::SweepPlan;
+pub use plan::{Aim, Decode, Plan, Planned, Request, plan};

@@ -1,0 +1,396 @@
+//! Answers one `print`, question or game, and checks its claim.
+
+use std::cell::RefCell;
+use std::time::Instant;
+
+use itertools::Itertools;
+
+use super::claim::{Expectation, Subject};
+use super::inquiry::{Inquiry, Purpose, Searcher, Sketch};
+use super::journal::Page;
+use super::script::{Manner, Script};
+use super::{
+    Answer, CheckedClaim, Constraint, Event, Explanation, Finding, Method, Quote, Reply, Solution,
+    Verdict, constant,
+};
+use crate::base::fault::{Fault, Mistake, Outcome, Place};
+use crate::base::limits::{Progress, Stop};
+use crate::base::source::Span;
+use crate::compile::{Puzzle, reaches};
+use crate::eval::Binding;
+use crate::report::Report;
+use crate::tree::{Action, Claim, GlobalId, Kind, Question, Sense, Statement, Verb};
+
+/// What the three kinds of statement that give an answer have in common.
+struct Heading<'a> {
+    word: &'static str,
+    subject: Subject,
+    is_table: bool,
+    name: Option<GlobalId>,
+    claim: Option<&'a Claim>,
+}
+
+impl<'a> Heading<'a> {
+    fn of(statement: &'a Statement) -> Heading<'a> {
+        let plain = |word, name, claim| Heading {
+            word,
+            subject: Subject::Value,
+            is_table: false,
+            name,
+            claim,
+        };
+        match &statement.action {
+            Action::Ask(question) => {
+                let (word, subject) = match (question.verb, &question.objective) {
+                    (Verb::Solve, _) => ("solve", Subject::Word),
+                    (Verb::Verify, _) => ("verify", Subject::Word),
+                    (Verb::Measure, _) => ("measure", Subject::Value),
+                    (Verb::List, _) => ("list", Subject::Count),
+                    (Verb::Count, _) => ("count", Subject::Count),
+                    (Verb::Optimize, Some((Sense::Minimize, _))) => ("minimize", Subject::Optimum),
+                    (Verb::Optimize, _) => ("maximize", Subject::Optimum),
+                };
+                Heading {
+                    word,
+                    subject,
+                    is_table: question.by.is_some(),
+                    name: question.name,
+                    claim: question.claim.as_ref(),
+                }
+            }
+            Action::Play(play) => {
+                plain(if play.keys { "keys" } else { "play" }, play.name, play.claim.as_ref())
+            }
+            Action::Print(_, claim) => plain("print", None, claim.as_ref()),
+            _ => plain("print", None, None),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Asked {
+    First,
+    ForUniqueness,
+}
+
+impl Script<'_> {
+    pub fn answer(&mut self, statement: &Statement) -> Outcome<()> {
+        let (started, heading) = (Instant::now(), Heading::of(statement));
+        if !self.is_selected && heading.name.is_none() {
+            return Ok(());
+        }
+        self.crew.watch.report(|progress| *progress = Progress::default());
+        let expectation = self.expectation(&heading)?;
+        self.review(statement);
+        let (mut inquiry, mut sketch) = (None, Sketch::default());
+        let replied = match &statement.action {
+            Action::Ask(question) if question.verb == Verb::Measure => {
+                self.measure(question, self.page(statement), &mut sketch)
+            }
+            Action::Ask(question) => self
+                .refuse_reals(heading.word, statement.span)
+                .and_then(|()| self.inquiry(question))
+                .and_then(|made| {
+                    self.reply(inquiry.insert(made), statement, Asked::First, &mut sketch)
+                }),
+            Action::Play(play) if self.manner == Manner::Answer => {
+                let play = || crate::game::play(&self.scope.environment, play, self.options);
+                match self.page(statement) {
+                    Some(page) if page.journal.shard.is_some_and(|shard| shard.index > 0) => {
+                        Err(Stop::Shard.into())
+                    }
+                    Some(page) => page.game(play),
+                    None => play(),
+                }
+            }
+            Action::Print(term, _) if self.manner != Manner::Explain => {
+                constant(&self.scope.environment, term, "`print` shows")
+                    .map(|value| Reply::of(Finding::Value(value)))
+            }
+            _ => Err(Stop::Enough.into()),
+        };
+        let reply = open_if_stopped(replied)?;
+        if let Some(name) = heading.name {
+            let known = reply.finding.value().filter(|_| reply.stopped.is_none());
+            self.bind(
+                name,
+                known.map_or(Binding::Open(reply.stopped.unwrap_or(Stop::Enough)), Binding::Known),
+            );
+        }
+        let verdict = match &expectation {
+            None => None,
+            Some(_) if reply.stopped == Some(Stop::Shard) => Some(Verdict::Open),
+            Some(Some(Expectation::Word("unique")))
+                if heading.subject != Subject::Count
+                    && let Some(inquiry) = &inquiry =>
+            {
+                Some(self.uniqueness(inquiry, statement, &reply)?)
+            }
+            Some(Some(expectation)) => Some(expectation.verdict(&reply, heading.subject)?),
+            Some(None) => Some(Verdict::Open),
+        };
+        let stop = self.crew.watch.check().err();
+        if let Some(page) = self.page(statement)
+            && stop.is_some()
+            && (reply.stopped == stop || verdict == Some(Verdict::Open))
+        {
+            page.note_stop(self.quote(statement).line);
+        }
+        match self.manner {
+            Manner::Answer if self.is_selected => {
+                if let Some(inquiry) = inquiry {
+                    self.scope.last =
+                        Some((inquiry, statement.clone(), shown_singly(&heading, &reply)));
+                }
+                self.announce(statement, reply, verdict, started);
+            }
+            Manner::Explain if self.is_selected && heading.word != "print" => {
+                self.explain(statement, sketch)
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Shows a solution of the last question that has not been shown yet. False if there is none.
+    pub fn answer_again(&mut self) -> Outcome<bool> {
+        let Some((inquiry, statement, mut shown)) = self.scope.last.take() else {
+            return Err(Mistake::new("no question has been asked yet")
+                .hint("ask `solve` first")
+                .into());
+        };
+        let (started, mut searcher) =
+            (Instant::now(), Searcher::new(self.crew.clone(), Purpose::Search, None));
+        let another = match inquiry.another(&shown, &mut searcher, self.grace) {
+            Err(Fault::Stopped(stop)) => Some(Reply::open(stop)),
+            other => other?,
+        };
+        let is_found = another.is_some();
+        if let Some(reply) = another {
+            shown.extend(reply.solutions.iter().cloned());
+            let solve = Action::Ask(Box::new(Question::bare(Verb::Solve)));
+            self.announce(
+                &Statement {
+                    action: solve,
+                    span: Span { end: statement.span.start, ..statement.span },
+                },
+                reply,
+                None,
+                started,
+            );
+        }
+        self.scope.last = Some((inquiry, statement, shown));
+        Ok(is_found)
+    }
+
+    /// The claim, if one applies; and its value, unless that comes from an unfinished answer.
+    fn expectation(&self, heading: &Heading) -> Outcome<Option<Option<Expectation>>> {
+        let expectation = match heading.claim {
+            _ if self.scope.is_varied => return Ok(None),
+            None if heading.word == "verify" => Expectation::Word("valid"),
+            None => return Ok(None),
+            Some(_) if heading.word == "measure" => Expectation::Measured,
+            Some(claim) => match Expectation::of(claim, &self.scope.environment) {
+                Err(Fault::Stopped(_)) => return Ok(Some(None)),
+                other => other?,
+            },
+        };
+        expectation.check_fits(heading.subject, heading.is_table)?;
+        Ok(Some(Some(expectation)))
+    }
+
+    fn inquiry(&self, question: &Question) -> Outcome<Inquiry> {
+        Inquiry::new(question, self.puzzle(question)?, self.options.max_solutions)
+    }
+
+    /// It is stopped if the question needs an unfinished answer.
+    pub(super) fn puzzle(&self, question: &Question) -> Outcome<Puzzle> {
+        let (environment, scope) = (&self.scope.environment, &self.scope);
+        let domains = scope.unknowns.iter().map(|unknown| &unknown.domain);
+        for term in domains.chain(scope.rules.iter().map(|rule| &rule.term)).chain(question.terms())
+        {
+            let mut unfinished = None;
+            reaches(environment, term, &mut |node| {
+                if let Kind::Global(global) = node.kind
+                    && let Binding::Open(stop) = environment.binding(global)
+                {
+                    unfinished = Some(*stop);
+                }
+                unfinished.is_some()
+            });
+            unfinished.map_or(Ok(()), Err)?;
+        }
+        Ok(Puzzle::new(environment.clone(), scope.unknowns.clone(), scope.rules.clone()))
+    }
+
+    fn reply(
+        &mut self,
+        inquiry: &Inquiry,
+        statement: &Statement,
+        asked: Asked,
+        sketch: &mut Sketch,
+    ) -> Outcome<Reply> {
+        let purpose = match (self.manner, self.options.method) {
+            (Manner::Answer, Method::GenerateAndTest) => Purpose::GenerateAndTest,
+            (Manner::Answer, _) => Purpose::Search,
+            _ => Purpose::Rehearse(Sketch::default()),
+        };
+        let page = self.page(statement);
+        if asked == Asked::First && page.as_ref().and_then(Page::earlier_format).is_some() {
+            // An earlier version may have answered what this one refuses, which only compiling shows.
+            let rehearsal = Purpose::Rehearse(Sketch::default());
+            let searcher = &mut Searcher::new(self.crew.clone(), rehearsal, None);
+            open_if_stopped(inquiry.reply(searcher, self.grace))?;
+            self.crew.watch.check()?;
+        }
+        let page = page.map(|page| if asked == Asked::First { page } else { page.part("unique") });
+        let streams =
+            self.options.streams && self.is_selected && asked == Asked::First && page.is_none();
+        let blank = self.labelled(statement, Reply::open(Stop::Enough), None, Instant::now());
+        let (sources, sink) =
+            (&self.scope.environment.program.sources, RefCell::new(&mut *self.sink));
+        let warn = |warning: Mistake| {
+            let warning = if matches!(warning.place, Place::At(_)) {
+                warning
+            } else {
+                warning.at(statement.span)
+            };
+            sink.borrow_mut()(Event::Warning(Report::warning(&warning, sources)));
+        };
+        let show = |solutions| {
+            let reply = Reply { solutions, ..blank.reply.clone() };
+            sink.borrow_mut()(Event::Solutions(Box::new(Answer { reply, ..blank.clone() })));
+        };
+        let mut searcher = Searcher::new(self.crew.clone(), purpose, page);
+        searcher.warn = Some(&warn);
+        searcher.always_sweeps = self.options.method == Method::Swept;
+        searcher.stream = inquiry.stream(self.grace, &show).filter(|_| streams);
+        let reply = inquiry.reply(&mut searcher, self.grace);
+        if let Purpose::Rehearse(made) = &mut searcher.purpose {
+            *sketch = std::mem::take(made);
+        }
+        reply
+    }
+
+    /// Counts to two, for a question whose answer is not itself a count.
+    fn uniqueness(
+        &mut self,
+        inquiry: &Inquiry,
+        statement: &Statement,
+        reply: &Reply,
+    ) -> Outcome<Verdict> {
+        let listing = match &reply.finding {
+            _ if reply.stopped.is_some() || self.manner != Manner::Answer => {
+                return Ok(Verdict::Open);
+            }
+            Finding::None(_) | Finding::Invalid(_) => return Ok(Verdict::Fails),
+            Finding::Value(optimum) => inquiry.listing(2).at_optimum(optimum),
+            _ => inquiry.listing(2),
+        };
+        let counted = open_if_stopped(self.reply(
+            &listing,
+            statement,
+            Asked::ForUniqueness,
+            &mut Sketch::default(),
+        ))?;
+        Expectation::Word("unique").verdict(&counted, Subject::Count)
+    }
+
+    /// The statement as written, on one line and without its claim.
+    fn quote(&self, statement: &Statement) -> Quote {
+        let claim =
+            Heading::of(statement).claim.filter(|claim| claim.span.start > statement.span.start);
+        let span = Span {
+            end: claim.map_or(statement.span.end, |claim| claim.span.start),
+            ..statement.span
+        };
+        let mut quote = Quote::of(span, &self.scope.environment.program.sources);
+        let text = quote.text.trim_end();
+        quote.text =
+            match claim.and_then(|_| text.strip_suffix("expect")).unwrap_or(text).trim_end() {
+                "" => "solve".into(),
+                text => text.into(),
+            };
+        quote
+    }
+
+    fn announce(
+        &mut self,
+        statement: &Statement,
+        reply: Reply,
+        verdict: Option<Verdict>,
+        started: Instant,
+    ) {
+        let answer = self.labelled(statement, reply, verdict, started);
+        (self.sink)(Event::Answer(Box::new(answer)));
+    }
+
+    fn labelled(
+        &self,
+        statement: &Statement,
+        reply: Reply,
+        verdict: Option<Verdict>,
+        started: Instant,
+    ) -> Answer {
+        let (heading, Quote { line, text }) = (Heading::of(statement), self.quote(statement));
+        let sources = &self.scope.environment.program.sources;
+        let claimed = heading
+            .claim
+            .map(|claim| Quote::of(claim.span, sources).text)
+            .filter(|text| !text.is_empty());
+        let claim = verdict.map(|verdict| CheckedClaim {
+            verdict,
+            text: claimed.unwrap_or_else(|| "valid".into()),
+        });
+        let (case, params) = (self.case.clone(), self.scope.params.clone());
+        Answer {
+            question: heading.word,
+            text,
+            line,
+            case,
+            params,
+            reply,
+            claim,
+            elapsed: started.elapsed(),
+        }
+    }
+
+    fn explain(&mut self, statement: &Statement, sketch: Sketch) {
+        let Sketch { variables, constraints, mut method } = sketch;
+        let sources = &self.scope.environment.program.sources;
+        let quoted = |(span, variables, form)| Constraint {
+            rule: Quote::of(span, sources),
+            variables,
+            form,
+        };
+        let constraints = constraints.into_iter().map(quoted).collect_vec();
+        if method.is_empty() {
+            method.push(match statement.action {
+                Action::Play(_) => {
+                    "The game's positions are searched, and each is remembered.".into()
+                }
+                _ => "It needs no search, or its plan waits for an earlier answer.".into(),
+            });
+        }
+        let explanation = Explanation {
+            question: self.quote(statement),
+            case: self.case.clone(),
+            variables,
+            constraints,
+            method,
+        };
+        (self.sink)(Event::Explanation(explanation));
+    }
+}
+
+fn open_if_stopped(reply: Outcome<Reply>) -> Outcome<Reply> {
+    match reply {
+        Err(Fault::Stopped(stop)) => Ok(Reply::open(stop)),
+        other => other,
+    }
+}
+
+/// The solutions that `:next` must pass over. After a `list` it begins again, so that they need not be kept.
+fn shown_singly(heading: &Heading, reply: &Reply) -> Vec<Solution> {
+    if heading.subject == Subject::Count { Vec::new() } else { reply.solutions.clone() }
+}

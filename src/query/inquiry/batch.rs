@@ -1,0 +1,106 @@
+//! Short stages are searched side by side, one on each thread, and entered in their order.
+//!
+//! A stage that this leaves unfinished is searched in its turn. So the clock decides only where the work is done.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::job::Job;
+use super::ledger::{Ledger, Values};
+use super::searcher::{Purpose, Searcher, Survey};
+use crate::compile::{Puzzle, Variable};
+use crate::search::Crew;
+
+/// A longer stage keeps the threads busy by itself.
+const SHORT_STAGE: Duration = Duration::from_millis(40);
+/// A batch should take about this long at most, and is cut off at twice that.
+const LONGEST_BATCH: Duration = Duration::from_millis(250);
+const SPLINTERED_BATCH: usize = 3;
+
+pub struct Waiting {
+    pub number: u64,
+    pub values: Values,
+    /// With the nodes taken, if it has been searched ahead of its turn.
+    pub found: OnceLock<(Survey, u64)>,
+}
+
+/// The stages of one level that have yet to be entered.
+pub struct Batch {
+    stages: Vec<Waiting>,
+    /// How many have been entered, since when, and when the first of the others came.
+    entered: usize,
+    began: Instant,
+    opened: Instant,
+}
+
+impl Batch {
+    pub fn new() -> Batch {
+        Batch { stages: Vec::new(), entered: 0, began: Instant::now(), opened: Instant::now() }
+    }
+
+    pub fn add(&mut self, number: u64, values: Values) {
+        if self.stages.is_empty() {
+            self.opened = Instant::now();
+        }
+        self.stages.push(Waiting { number, values, found: OnceLock::new() });
+    }
+
+    pub fn take(&mut self) -> Vec<Waiting> {
+        self.entered += self.stages.len();
+        std::mem::take(&mut self.stages)
+    }
+
+    /// Whether it should wait for no more stages. The first goes alone, since a checkpoint may hold part of it.
+    pub fn is_due(&self, crew: &Crew) -> bool {
+        if self.stages.is_empty() || self.entered == 0 {
+            return !self.stages.is_empty();
+        } else if crew.splinters {
+            return self.stages.len() >= SPLINTERED_BATCH;
+        }
+        let spent = self.opened - self.began;
+        let each = spent.div_f64(self.entered as f64);
+        // Whatever is searched beyond a last solution is wasted, so batches grow with the time spent.
+        let allowed = spent.min(LONGEST_BATCH);
+        spent < crew.head_start()
+            || each > SHORT_STAGE
+            || !crew.has_helpers()
+            || self.opened.elapsed() + each.mul_f64(self.stages.len() as f64) >= allowed
+    }
+}
+
+impl Searcher<'_> {
+    /// `earlier` is what the stages before the batch have found.
+    pub fn search_ahead(
+        &self,
+        stages: &[Waiting],
+        (puzzle, variables): (&Puzzle, &[Variable]),
+        job: &Job,
+        earlier: &Ledger,
+    ) {
+        let (watch, _guard) = self.crew.watch.briefly(2 * LONGEST_BATCH);
+        let (puzzle, next) = (puzzle.watched_by(&watch), AtomicUsize::new(0));
+        let Searcher { always_sweeps, shard, place, .. } = self;
+        let work = || {
+            let crew = Crew::new(Some(1), false, watch.clone());
+            let mut searcher = Searcher::new(crew, Purpose::Search, None);
+            (searcher.always_sweeps, searcher.earlier) = (*always_sweeps, Some(earlier));
+            while let Some(stage) = stages.get(next.fetch_add(1, Relaxed)) {
+                searcher.place = place.as_ref().map(|place| [place, &[stage.number][..]].concat());
+                (searcher.shard, searcher.nodes) = (*shard, 0);
+                let mut survey = Survey::new(job.room());
+                let rest = puzzle.fixing(variables, stage.values.clone());
+                if searcher.descend(&rest, job, &mut survey).is_err() {
+                    return;
+                }
+                _ = stage.found.set((survey, searcher.nodes));
+            }
+        };
+        self.crew.together(work, work);
+        let made = watch.progress();
+        self.crew.watch.report(|progress| {
+            progress.nodes += made.nodes;
+            progress.solutions = progress.solutions.saturating_add(made.solutions);
+        });
+    }
+}

@@ -1,0 +1,205 @@
+//! Answers a question about unknowns, with every clause that it may have.
+
+mod batch;
+mod beginnings;
+mod clash;
+mod collector;
+mod culprit;
+mod job;
+mod ledger;
+mod log;
+mod meaning;
+mod presenter;
+mod referee;
+mod reply;
+mod searcher;
+mod sketch;
+mod stage;
+mod staging;
+mod sweeping;
+mod up_to;
+mod walking;
+
+use std::sync::Arc;
+
+use job::{Job, Want};
+use searcher::Survey;
+pub use searcher::{Purpose, Searcher};
+pub use sketch::Sketch;
+
+use crate::base::fault::{Mistake, Outcome};
+use crate::compile::{Compiled, Puzzle, Rule};
+use crate::tree::{Kind, Question, Relation, Sense, Term, Verb};
+use crate::value::Value;
+
+/// A question whose constants are evaluated.
+#[derive(Clone)]
+pub struct Inquiry {
+    question: Arc<Question>,
+    /// With the rules of `where`, and the values that `verify` gives.
+    puzzle: Puzzle,
+    job: Job,
+}
+
+impl Inquiry {
+    /// A `list` ends at `most` solutions.
+    pub fn new(question: &Question, mut puzzle: Puzzle, most: Option<usize>) -> Outcome<Inquiry> {
+        let environment = puzzle.environment.clone();
+        // Compiling finds a constant index that no solution could have.
+        if !question.showing.is_empty()
+            && let Compiled::Whole(mut problem) | Compiled::Waiting(mut problem, _) =
+                Puzzle::new(environment.clone(), puzzle.unknowns.clone(), Vec::new()).compile()?
+        {
+            let is_ready = |term: &&Term| !problem.awaits_domain(term);
+            for term in question.showing.iter().filter(is_ready).collect::<Vec<_>>() {
+                if let Kind::Fails(fault) = &problem.residual(term)?.kind {
+                    return Err(fault.clone());
+                }
+            }
+        }
+        for (global, term) in &question.given {
+            let given = super::constant(&environment, term, "`verify` is given")?;
+            let unknown = puzzle.unknowns.iter_mut().find(|unknown| unknown.global == *global);
+            unknown
+                .into_iter()
+                .for_each(|unknown| unknown.given = Some((given.clone(), term.span)));
+        }
+        puzzle.rules.extend(
+            question.conditions.iter().map(|term| Rule { term: term.clone(), span: term.span }),
+        );
+        let objective = question.objective.as_ref().map(|(sense, term)| match sense {
+            Sense::Maximize => term.clone(),
+            Sense::Minimize => Kind::Negate(term.clone()).at(term.span),
+        });
+        let want = match question.verb {
+            Verb::Solve | Verb::Optimize | Verb::Verify => Want::One,
+            Verb::Count | Verb::Measure => Want::Count,
+            Verb::List => Want::List(most.unwrap_or(usize::MAX).max(1)),
+        };
+        let (by, distinct) = (question.by.clone(), question.distinct.clone());
+        let job =
+            Job { want, by, objective, distinct, group: up_to::equivalence(question, &puzzle)? };
+        Ok(Inquiry { question: Arc::new(question.clone()), puzzle, job })
+    }
+
+    /// The same question as a `list` of at most so many solutions in each row.
+    pub fn listing(&self, most: usize) -> Inquiry {
+        let question = Arc::new(Question { verb: Verb::List, ..Question::clone(&self.question) });
+        Inquiry {
+            question,
+            puzzle: self.puzzle.clone(),
+            job: Job { want: Want::List(most), ..self.job.clone() },
+        }
+    }
+
+    /// The same question, once its optimum is known to be this.
+    pub fn at_optimum(mut self, optimum: &Value) -> Inquiry {
+        if let Some((_, objective)) = &self.question.objective {
+            self.puzzle = self.puzzle.with_rule(equation(objective, optimum.clone()));
+            self.job.objective = None;
+        }
+        self
+    }
+
+    /// The rules that are searched: a solution needs a value for `by` and `distinct`, even while they are set aside.
+    fn searched_puzzle(&self) -> Puzzle {
+        [&self.job.by, &self.job.distinct]
+            .into_iter()
+            .flatten()
+            .map(definedness)
+            .fold(self.puzzle.clone(), Puzzle::with_rule)
+    }
+
+    /// The solver finds the optimum first, and only then counts the solutions that have it.
+    fn survey(&self, searcher: &mut Searcher) -> Outcome<(Survey, Phase)> {
+        let (puzzle, job) = (self.searched_puzzle(), &self.job);
+        if matches!(searcher.purpose, Purpose::GenerateAndTest) {
+            return Ok((searcher.survey(&self.puzzle, job)?, Phase::Seeking));
+        }
+        if let Some(survey) = searcher.merged(job)? {
+            return Ok((survey, Phase::Counting));
+        }
+        let seeking = Job { want: Want::One, distinct: None, group: None, ..job.clone() };
+        // A shard can't know the optimum, so it counts its own best in one pass.
+        let is_two_passes =
+            job.objective.is_some() && job.want != Want::One && searcher.shard.is_none();
+        let Some((sense, written)) = self.question.objective.as_ref().filter(|_| is_two_passes)
+        else {
+            let phase = if job.objective.is_some() { Phase::Seeking } else { Phase::Counting };
+            return Ok((
+                searcher.survey(&puzzle, if job.want == Want::One { &seeking } else { job })?,
+                phase,
+            ));
+        };
+        let optima = searcher.survey(&puzzle, &seeking)?;
+        if optima.stopped.is_some() || optima.ledger.rows.is_empty() {
+            return Ok((optima, Phase::Seeking));
+        }
+        let optimum = |entry: &ledger::Entry| {
+            entry.best.as_ref().map_or(Value::from(0), |best| signed(*sense, best))
+        };
+        let rows = optima.ledger.rows.iter().map(|(key, entry)| (key.0.clone(), optimum(entry)));
+        let at_optimum =
+            |rules: Vec<Term>| rules.into_iter().fold(puzzle.clone(), Puzzle::with_rule);
+        let puzzles: Vec<Puzzle> = match &job.by {
+            Some(by) if !optima.has_rows_apart || optima.is_staged => {
+                let table = Kind::Constant(Value::Map(
+                    rows.filter_map(|(key, optimum)| Some((key?, optimum))).collect(),
+                ));
+                let optimum = Kind::Index(table.at(by.span), by.clone()).at(by.span);
+                vec![at_optimum(vec![
+                    Kind::Compare(Relation::Equal, written.clone(), optimum).at(written.span),
+                ])]
+            }
+            by => {
+                let rules = |(key, optimum): (Option<Value>, Value)| {
+                    let in_row = by.as_ref().zip(key).map(|(by, key)| equation(by, key));
+                    in_row.into_iter().chain([equation(written, optimum)]).collect()
+                };
+                rows.map(rules).map(at_optimum).collect()
+            }
+        };
+        let counting = Job { objective: None, ..job.clone() };
+        let mut whole = Survey::new(job.room());
+        for puzzle in puzzles {
+            let part = searcher.survey(&puzzle, &counting)?;
+            whole.ledger.append(part.ledger);
+            whole.remarks.extend(part.remarks);
+            whole.stopped = whole.stopped.or(part.stopped);
+        }
+        for (key, entry) in &mut whole.ledger.rows {
+            entry.best = optima.ledger.rows.get(key).and_then(|optimum| optimum.best.clone());
+        }
+        Ok((whole, Phase::Counting))
+    }
+}
+
+/// How far a survey came. A count is only a lower bound once the optimum is settled.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Seeking,
+    Counting,
+}
+
+/// Turns a score, which is always maximised, into the objective as written.
+fn signed(sense: Sense, score: &Value) -> Value {
+    match (sense, score) {
+        (Sense::Minimize, Value::Number(number)) => number.negated().into(),
+        _ => score.clone(),
+    }
+}
+
+fn equation(term: &Term, value: Value) -> Term {
+    Kind::Compare(Relation::Equal, term.clone(), Kind::Constant(value).at(term.span)).at(term.span)
+}
+
+fn definedness(term: &Term) -> Term {
+    Kind::Compare(Relation::Equal, term.clone(), term.clone()).at(term.span)
+}
+
+fn defect() -> Mistake {
+    Mistake::new(
+        "the solver gave a solution that the rules as written refuse, so there is no answer",
+    )
+    .hint("this is a fault in puz, not in the puzzle: please report it with this file")
+}

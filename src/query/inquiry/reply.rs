@@ -1,0 +1,238 @@
+//! From what was found to what is said.
+
+use std::time::{Duration, Instant};
+
+use super::job::Want;
+use super::ledger::{Entry, Key, Values};
+use super::presenter::Presenter;
+use super::referee::{self, Referee};
+use super::searcher::{Purpose, Searcher, Stream, Survey};
+use super::{Inquiry, Phase, clash, culprit, meaning, signed};
+use crate::base::fault::{Fault, Outcome};
+use crate::base::limits::{Progress, Stop, Watch};
+use crate::query::{Finding, Reason, Reply, Row, Solution};
+use crate::tree::{Sense, Verb};
+use crate::value::{Collated, Value};
+
+/// The search for clashing rules may take this, and as long again as the search that found no solution.
+const CLASH_TIME: Duration = Duration::from_secs(2);
+const MOST_CLASH_TIME: Duration = Duration::from_secs(20);
+/// A solution on a large board is slow to write, and a stop is seen only between batches.
+const SHOWN_AT_ONCE: usize = 32;
+
+impl Inquiry {
+    /// `grace` outlasts the searcher's watch a little, so that a stopped search can still show what it found.
+    pub fn reply(&self, searcher: &mut Searcher, grace: &Watch) -> Outcome<Reply> {
+        let (started, verb) = (Instant::now(), self.question.verb);
+        let up_to = self.job.group.as_ref().filter(|_| self.job.want != Want::One);
+        let group_order = up_to.and_then(|up_to| up_to.order(&searcher.crew.watch).ok());
+        let meaning = meaning::sentences(&self.question, &self.puzzle, group_order.as_ref());
+        if verb == Verb::Verify
+            && let Some(reason) = culprit::broken_rule(&self.puzzle)?
+        {
+            return Ok(Reply { meaning, ..Reply::of(Finding::Invalid(reason)) });
+        }
+        let is_minimized = matches!(self.question.objective, Some((Sense::Minimize, _)));
+        searcher.crew.watch.report(|progress| *progress = Progress::starting(is_minimized));
+        let (mut survey, phase) = self.survey(searcher)?;
+        if matches!(self.job.want, Want::List(_))
+            && self.job.by.is_none()
+            && survey.ledger.is_full()
+            && survey.stopped.is_none()
+        {
+            survey.stopped = Some(Stop::Enough);
+        } else if self.job.ends_when_full()
+            && self.job.want == Want::One
+            && survey.ledger.is_full()
+            && searcher.page.is_none()
+        {
+            // Any solution settles `solve`, but a resumed run must show the same one as an unbroken run.
+            survey.stopped = None;
+        }
+
+        if searcher.shard.is_some() && matches!(survey.stopped, None | Some(Stop::Enough)) {
+            survey.stopped = Some(Stop::Shard);
+        }
+
+        if survey.stopped.is_some_and(|stop| stop != Stop::Shard)
+            && (survey.ledger.abridge() || survey.is_abridged)
+        {
+            survey.remarks.push("Only the first 10,000 rows that were found are shown.".into());
+        }
+        if self.job.ends_when_full() {
+            match searcher.show_kept(&mut survey) {
+                Err(Fault::Stopped(stop)) => survey.stopped = survey.stopped.or(Some(stop)),
+                other => other?,
+            }
+        }
+        let shown = self.puzzle.watched_by(grace);
+        let mut presenter = Presenter::new(&shown, &self.job, &self.question.showing);
+        let mut rows = Vec::new();
+        for (key, entry) in &survey.ledger.rows {
+            let mut solutions = Vec::new();
+            match presenter.present(key, entry, &mut |solution| solutions.push(solution)) {
+                Err(Fault::Stopped(stop)) => survey.stopped = survey.stopped.or(Some(stop)),
+                other => other?,
+            }
+            if self.job.objective.is_some() {
+                // Shards find the best solutions in one pass, and so in another order than two passes do.
+                solutions.sort_by_cached_key(|solution: &Solution| {
+                    solution.unknowns.iter().map(|chosen| chosen.value.clone()).collect::<Vec<_>>()
+                });
+            }
+            rows.push((key, entry, solutions));
+        }
+        let best = survey
+            .ledger
+            .best()
+            .filter(|_| self.job.by.is_none())
+            .and_then(|best| self.optimum(best));
+        let is_proven = survey.stopped.is_none() || phase == Phase::Counting;
+        let optimum = meaning::optimum(&self.question, &self.puzzle, best, is_proven);
+        let meaning = optimum.into_iter().chain(meaning).collect();
+        let finding = |entry| self.finding(entry, &survey, phase);
+        let mut reply = Reply {
+            stopped: survey.stopped,
+            meaning,
+            group_order,
+            nodes: searcher.nodes,
+            ..Reply::of(Finding::Some)
+        };
+        if self.job.by.is_some() {
+            let row = |(Collated(key), entry, solutions): (&Key, _, _)| {
+                Some(Row { key: key.clone()?, finding: finding(Some(entry)), solutions })
+            };
+            reply.finding = Finding::Table(rows.into_iter().filter_map(row).collect());
+        } else if let Some((_, entry, solutions)) = rows.pop() {
+            (reply.finding, reply.solutions) = (finding(Some(entry)), solutions);
+        } else if self.job.want == Want::One && survey.stopped.is_none() {
+            let reason = self.why_none(&survey, searcher, started.elapsed());
+            reply.finding =
+                if verb == Verb::Verify { Finding::Invalid(reason) } else { Finding::None(reason) };
+        } else {
+            reply.meaning.extend(
+                survey.impossibility.as_ref().map(|reason| format!("There is none: {reason}.")),
+            );
+            reply.finding = finding(None);
+        }
+        reply.meaning.append(&mut survey.remarks);
+        Ok(reply)
+    }
+
+    /// Hands the solutions of a `list` to `show`, a few at a time as they are found.
+    pub fn stream<'a>(
+        &'a self,
+        grace: &Watch,
+        show: &'a dyn Fn(Vec<Solution>),
+    ) -> Option<Box<Stream<'a>>> {
+        let puzzle = self.puzzle.watched_by(grace);
+        let stream = move |entry: &Entry| {
+            let mut solutions = Vec::new();
+            let presented = Presenter::new(&puzzle, &self.job, &self.question.showing).present(
+                &Collated(None),
+                entry,
+                &mut |solution| {
+                    solutions.push(solution);
+                    if solutions.len() == SHOWN_AT_ONCE {
+                        show(std::mem::take(&mut solutions));
+                    }
+                },
+            );
+            show(solutions);
+            presented
+        };
+        (self.question.verb == Verb::List && self.job.objective.is_none())
+            .then(|| Box::new(stream) as Box<Stream>)
+    }
+
+    fn optimum(&self, score: &Value) -> Option<Value> {
+        self.question.objective.as_ref().map(|(sense, _)| signed(*sense, score))
+    }
+
+    /// The finding of one row, which has a solution unless the question is a count or was stopped.
+    fn finding(&self, entry: Option<&Entry>, survey: &Survey, phase: Phase) -> Finding {
+        let best = entry.and_then(|entry| self.optimum(entry.best.as_ref()?));
+        let count = Value::from(entry.map(Entry::count).unwrap_or_default());
+        let is_settled =
+            survey.stopped.is_none() || (entry.is_some() && self.job.objective.is_none());
+        let at_least = |low| Finding::Bounds { low, high: None };
+        match (self.question.verb, survey.stopped) {
+            (Verb::Solve, _) if is_settled => Finding::Some,
+            (Verb::Verify, _) if is_settled => Finding::Valid,
+            (Verb::Solve | Verb::Verify | Verb::Measure, _) => at_least(None),
+            (Verb::Count | Verb::List, None) => Finding::Value(count),
+            // How far a full list overshoots depends on the threads.
+            (Verb::List, Some(Stop::Enough)) => at_least(Some(self.job.room().into())),
+            (Verb::Count | Verb::List, _) if phase == Phase::Counting => at_least(Some(count)),
+            (Verb::Count | Verb::List, _) => at_least(Some(usize::from(entry.is_some()).into())),
+            (Verb::Optimize, None) if let Some(best) = &best => Finding::Value(best.clone()),
+            (Verb::Optimize, _) => {
+                let ceiling = survey.ceiling.and_then(|ceiling| self.optimum(&ceiling.into()));
+                match self.question.objective {
+                    Some((Sense::Minimize, _)) => Finding::Bounds { low: ceiling, high: best },
+                    _ => Finding::Bounds { low: best, high: ceiling },
+                }
+            }
+        }
+    }
+
+    fn why_none(&self, survey: &Survey, searcher: &Searcher, searched_for: Duration) -> Reason {
+        match (&survey.impossibility, &searcher.purpose) {
+            (Some(reason), _) => Reason::saying(reason.clone()),
+            (None, Purpose::Search) => {
+                // An undefined objective excludes solutions as a rule does.
+                let defined =
+                    self.question.objective.iter().map(|(_, term)| super::definedness(term));
+                let puzzle =
+                    defined.fold(self.searched_puzzle(), crate::compile::Puzzle::with_rule);
+                clash::clashing_rules(
+                    &puzzle,
+                    &searcher.crew,
+                    (CLASH_TIME + searched_for).min(MOST_CLASH_TIME),
+                )
+            }
+            (None, _) => Reason::saying("no solution exists".into()),
+        }
+    }
+
+    /// A solution that is none of these, nor counts as one of them. `None` if there is no other.
+    pub fn another(
+        &self,
+        shown: &[Solution],
+        searcher: &mut Searcher,
+        grace: &Watch,
+    ) -> Outcome<Option<Reply>> {
+        let mut known = Vec::new();
+        for solution in shown {
+            known.push(Collated(self.identity(solution)?));
+        }
+        let mut reply = self.listing(shown.len() + 1).reply(searcher, grace)?;
+        let mut solutions = std::mem::take(&mut reply.solutions);
+        if let Finding::Table(rows) = &mut reply.finding {
+            solutions.extend(rows.drain(..).flat_map(|row| row.solutions));
+        }
+        for solution in solutions {
+            if !known.contains(&Collated(self.identity(&solution)?)) {
+                return Ok(Some(Reply {
+                    solutions: vec![solution],
+                    nodes: reply.nodes,
+                    ..Reply::of(Finding::Some)
+                }));
+            }
+        }
+        Ok(reply.stopped.filter(|&stop| stop != Stop::Enough).map(Reply::open))
+    }
+
+    fn identity(&self, solution: &Solution) -> Outcome<(Option<Value>, Value)> {
+        let values: Values = solution.unknowns.iter().map(|chosen| chosen.value.clone()).collect();
+        let marks = Referee::new(&self.puzzle).judge(&values, &self.job)?.unwrap_or_default();
+        let watch = &self.puzzle.environment.watch;
+        let identity = referee::identity(
+            marks.distinction,
+            self.job.group.as_ref(),
+            || Ok(values.clone()),
+            watch,
+        )?;
+        Ok((marks.key, identity.unwrap_or_else(|| Value::tuple(values))))
+    }
+}

@@ -1,0 +1,370 @@
+//! Does a job on one compiled problem: asks for the plan that suits the job.
+
+use super::beginnings::each_value;
+use super::collector::{Brief, Collector, Entering, Scoring};
+use super::job::{Job, Marks, Want, constant, varying};
+use super::ledger::{Entry, Ledger};
+use super::searcher::{Purpose, Searcher, Survey};
+use super::{equation, referee};
+use crate::base::fault::{Mistake, Outcome};
+use crate::base::limits::Stop;
+use crate::compile::{Problem, Puzzle, Rule};
+use crate::engine::{Aim, Plan, Planned, Request};
+use crate::search::{NO_FLOOR, Score, Tally};
+use crate::tree::{Builtin, Kind, Relation, Term};
+use crate::value::{Collated, Equivalence, Value};
+
+/// Beyond this, classes are told apart by their least images, which must be remembered.
+const MOST_IMAGES: usize = 1000;
+/// Beyond this, the remaining rows of a table of optima are filled in one pass over every solution.
+const MOST_ROWS_APART: usize = 256;
+const LARGE_SEARCH: f64 = 1e8;
+
+pub struct Stage<'a, 's> {
+    pub searcher: &'a mut Searcher<'s>,
+    pub survey: &'a mut Survey,
+    pub puzzle: &'a Puzzle,
+    pub job: &'a Job,
+    /// The job in terms of the problem's variables.
+    pub residual: &'a Job,
+}
+
+impl<'a> Stage<'a, '_> {
+    /// Leaves what it finds pending. False if the problem has several variables, and no planner takes them together.
+    pub fn search(&mut self, problem: &Problem) -> Outcome<bool> {
+        let Job { want, by, objective, .. } = self.residual;
+        let is_planned = match varying(by) {
+            _ if problem.variables.is_empty() => false,
+            None if varying(objective).is_none() && self.is_outdone()? => true,
+            Some(_) if *want == Want::One || varying(objective).is_some() => {
+                self.row_by_row(problem)?
+            }
+            Some(key) if *want == Want::Count && is_end_of_route(key) => {
+                self.row_by_row(problem)?
+            }
+            _ => self.at_once(problem)?,
+        };
+        if !is_planned {
+            self.survey.pending.take();
+        }
+        if is_planned || problem.variables.len() > 1 {
+            return Ok(is_planned);
+        }
+        self.rehearse(problem, None)?;
+        if self.searcher.leads() {
+            self.try_each_value(problem)?;
+        }
+        Ok(true)
+    }
+
+    fn try_each_value(&mut self, problem: &Problem) -> Outcome<()> {
+        let mut collector = Collector::new(self.brief(problem), None, self.blank(0));
+        let tried = each_value(problem, &mut |values| {
+            if collector.take(values, 1)? && self.streams() {
+                self.searcher.hand_on(self.survey, collector.ledger.take())?;
+            }
+            Ok(!(collector.has_enough()
+                || self.job.ends_when_full() && self.survey.ledger.is_full()))
+        });
+        self.survey.pending.append(collector.ledger);
+        self.searcher.nodes += tried?;
+        Ok(())
+    }
+
+    /// For a problem whose solutions all have one key and one score: whether an earlier stage leaves them nothing to add.
+    fn is_outdone(&self) -> Outcome<bool> {
+        let key = Collated(constant(&self.residual.by));
+        for entry in self.earlier().filter_map(|ledger| ledger.rows.get(&key)) {
+            if self.is_outdone_by(entry)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// What is known of the stages before this one.
+    fn earlier(&self) -> impl Iterator<Item = &Ledger> {
+        self.searcher.earlier.into_iter().chain([&self.survey.ledger])
+    }
+
+    fn is_outdone_by(&self, entry: &Entry) -> Outcome<bool> {
+        let Job { want, objective, distinct, group, .. } = self.residual;
+        if entry.best != constant(objective) || *want == Want::One {
+            return Ok(entry.best >= constant(objective));
+        }
+        let Some(distinction) = constant(distinct) else { return Ok(false) };
+        let watch = &self.searcher.crew.watch;
+        let identity =
+            referee::identity(Some(distinction), group.as_ref(), || Ok(Vec::new()), watch)?;
+        Ok(identity.is_some_and(|identity| entry.has_seen(&identity)))
+    }
+
+    /// For entering every solution as itself, with no score.
+    pub fn brief<'b>(&self, problem: &'b Problem) -> Brief<'b>
+    where
+        'a: 'b,
+    {
+        let Stage { puzzle, job, residual, .. } = *self;
+        let (entering, scoring, ends_when_full) =
+            (Entering::Whole, Scoring::Nothing, job.ends_when_full());
+        Brief { puzzle, job, problem, residual, entering, scoring, ends_when_full, is_shared: true }
+    }
+
+    /// An empty ledger for the solutions of the subtree of that origin.
+    pub fn blank(&self, origin: u64) -> Ledger {
+        blank(self.job.room(), self.searcher.place.as_deref(), origin)
+    }
+
+    /// Whether solutions are shown as they come.
+    pub fn streams(&self) -> bool {
+        self.searcher.stream.is_some()
+            && matches!(self.job.want, Want::List(_))
+            && self.job.ends_when_full()
+    }
+
+    fn plan(
+        &self,
+        problem: &Problem,
+        aim: Aim,
+        objective: Option<&Term>,
+    ) -> Outcome<Option<Planned>> {
+        crate::engine::plan(&self.request(problem, aim, objective))
+    }
+
+    fn request<'r>(
+        &self,
+        problem: &'r Problem,
+        aim: Aim,
+        objective: Option<&'r Term>,
+    ) -> Request<'r>
+    where
+        'a: 'r,
+    {
+        let up_to = self.job.group.as_ref().filter(|_| aim == Aim::Count);
+        Request { problem, aim, objective, up_to }
+    }
+
+    /// Ends a rehearsal here, where a search would begin.
+    pub fn rehearse(&mut self, problem: &Problem, planned: Option<&Planned>) -> Outcome<()> {
+        let Purpose::Rehearse(sketch) = &mut self.searcher.purpose else { return Ok(()) };
+        sketch.finish(problem, planned);
+        Err(Stop::Enough.into())
+    }
+
+    /// Takes up what was planned. Gives the plan back if it has to be searched.
+    fn begin<'p>(
+        &mut self,
+        problem: &Problem,
+        planned: &'p Planned,
+        ledger: &mut Ledger,
+    ) -> Outcome<Option<&'p Plan>> {
+        self.rehearse(problem, Some(planned))?;
+        match planned {
+            Planned::Search(plan) => {
+                self.warn_of_late_rule(problem, plan);
+                return Ok(Some(plan));
+            }
+            Planned::Impossible(reason) => self.survey.impossibility = Some(reason.clone()),
+            Planned::Counted(_) | Planned::Product(..) | Planned::Reckoned(_)
+                if !self.searcher.leads() => {}
+            Planned::Counted(count) => ledger.add(self.constant_marks(), count.clone()),
+            Planned::Product(factor, parts) => {
+                let count = self.count_parts(problem, parts)?;
+                ledger.add(self.constant_marks(), factor * count);
+            }
+            Planned::Reckoned(reckoning) => {
+                ledger.add(self.constant_marks(), (reckoning.count)(problem.watch())?);
+            }
+            Planned::Found(values) => self.enter(problem, values.clone(), ledger)?,
+        }
+        Ok(None)
+    }
+
+    pub fn constant_marks(&self) -> Marks {
+        Marks {
+            key: constant(&self.residual.by),
+            score: constant(&self.residual.objective),
+            distinction: None,
+        }
+    }
+
+    /// Enters values of the variables that were found to be a solution.
+    pub fn enter(&self, problem: &Problem, values: Vec<Value>, ledger: &mut Ledger) -> Outcome<()> {
+        let mut collector = Collector::new(self.brief(problem), None, self.blank(0));
+        if !collector.take(values, 1)? {
+            return Err(super::defect().into());
+        }
+        ledger.append(collector.ledger);
+        Ok(())
+    }
+
+    fn warn_of_late_rule(&mut self, problem: &Problem, plan: &Plan) {
+        if let Some(&rule) = plan.unchecked.first()
+            && matches!(self.searcher.purpose, Purpose::Search)
+            && self.searcher.warn.is_some()
+            && !std::mem::replace(&mut self.searcher.has_estimated, true)
+            && plan.search.walker().estimate_nodes(problem.watch()) > LARGE_SEARCH
+        {
+            let warning = Mistake::new("this rule is only checked at the end of a large search");
+            let hint = "a rule prunes if it speaks of each move, turn, element or pair, as in `all(… for m in moves(r))`";
+            self.searcher.warn(warning.hint(hint).at(problem.rules[rule].span));
+        }
+    }
+
+    /// Searches a problem in one go. If the job has an objective, its solutions all have one key.
+    fn at_once(&mut self, problem: &Problem) -> Outcome<bool> {
+        let Job { want, by, objective, distinct, .. } = self.residual;
+        let (key, objective) = (Collated(constant(by)), varying(objective));
+        let ledgers = self.earlier().chain([&self.survey.pending]);
+        let bests = ledgers.filter_map(|ledger| ledger.rows.get(&key)?.best.as_ref()?.as_i64());
+        let floor = bests.max().filter(|_| objective.is_some());
+        let floor = floor.map_or(NO_FLOOR, |score| {
+            score.clamp(NO_FLOOR, -NO_FLOOR) + Score::from(*want == Want::One)
+        });
+        if *want == Want::One
+            || (constant(distinct).is_some() && varying(by).is_none() && objective.is_none())
+        {
+            let Some(mut planned) = self.plan(problem, Aim::One, objective)? else {
+                return Ok(false);
+            };
+            let scoring = if objective.is_some() { Scoring::Objective } else { Scoring::Nothing };
+            let brief =
+                Brief { scoring, ends_when_full: objective.is_none(), ..self.brief(problem) };
+            let request = self.request(problem, Aim::One, objective);
+            return Ok(self.try_sweep(request, brief, &mut planned, floor)?
+                || self.run(brief, Aim::One, &planned, floor)?);
+        }
+        // Counting by weights lets symmetry shorten the search.
+        let (scored, is_up_to) = (objective.or(varying(by)), self.job.group.is_some());
+        let can_weigh = objective.is_some() || scored.is_none_or(|key| problem.is_number(key));
+        if *want == Want::Count
+            && distinct.is_none()
+            && can_weigh
+            && (!is_up_to || self.puzzle.is_untouched())
+        {
+            let scoring = objective
+                .map_or(scored.map_or(Scoring::Nothing, |_| Scoring::Key), |_| Scoring::Objective);
+            let brief = Brief { entering: Entering::Weighed, scoring, ..self.brief(problem) };
+            let Some(mut planned) = self.plan(problem, Aim::Count, scored)? else {
+                return Ok(false);
+            };
+            if self.try_sweep(
+                self.request(problem, Aim::Count, scored),
+                brief,
+                &mut planned,
+                floor,
+            )? {
+                return Ok(true);
+            }
+            if !matches!(&planned, Planned::Search(plan) if is_up_to && !plan.counts_classes) {
+                return self.run(brief, Aim::Count, &planned, floor);
+            }
+        }
+        self.every_solution(problem, objective, floor)
+    }
+
+    fn every_solution(
+        &mut self,
+        problem: &Problem,
+        objective: Option<&Term>,
+        floor: Score,
+    ) -> Outcome<bool> {
+        let Some(planned) = self.plan(problem, Aim::Each, objective)? else { return Ok(false) };
+        let group = self
+            .job
+            .group
+            .as_ref()
+            .and_then(Equivalence::plain)
+            .filter(|_| self.job.want != Want::One && self.job.distinct.is_none());
+        let images =
+            group.map(|group| group.elements(MOST_IMAGES, problem.watch())).transpose()?.flatten();
+        let entering = images.as_deref().map_or(Entering::Whole, Entering::IfLeast);
+        let scoring = if objective.is_some() { Scoring::Objective } else { Scoring::Nothing };
+        self.run(Brief { entering, scoring, ..self.brief(problem) }, Aim::Each, &planned, floor)
+    }
+
+    /// What is found is left pending even if the search is stopped.
+    fn run(&mut self, brief: Brief, aim: Aim, planned: &Planned, floor: Score) -> Outcome<bool> {
+        let mut ledger = self.blank(0);
+        let ended = match self.begin(brief.problem, planned, &mut ledger)? {
+            None => Ok(()),
+            Some(plan) if brief.scoring == Scoring::Objective => {
+                self.optimize(brief, plan, floor, &mut ledger)
+            }
+            Some(plan) if aim != Aim::One => {
+                self.walk(brief, plan, NO_FLOOR, &mut ledger).map(drop)
+            }
+            Some(plan) if self.searcher.leads() => self.find_any(brief, plan, &mut ledger),
+            Some(_) => Ok(()),
+        };
+        self.survey.pending.append(ledger);
+        ended.map(|()| true)
+    }
+
+    /// Finds any solution with a new key, then searches the row of that key, until no key is left.
+    fn row_by_row(&mut self, problem: &Problem) -> Outcome<bool> {
+        let Some(by) = &self.job.by else { return Ok(false) };
+        let objective = varying(&self.residual.objective);
+        let narrowed = |term: Term| {
+            let mut narrowed = problem.clone();
+            narrowed.require(&[Rule { term, span: by.span }]).map(|()| narrowed)
+        };
+        let (mut keys, mut rest) = (Vec::new(), problem.clone());
+        self.survey.has_rows_apart = true;
+        while !rest.is_refuted() {
+            let Some(planned) = self.plan(&rest, Aim::One, objective)? else { return Ok(false) };
+            let is_late =
+                |plan: &Plan| plan.unchecked.iter().any(|&rule| rule >= problem.rules.len());
+            if let Planned::Search(plan) = &planned
+                && plan.deepen_to.is_none()
+                && (is_late(plan) || keys.len() >= MOST_ROWS_APART)
+            {
+                self.survey.has_rows_apart = false;
+                return self.every_solution(&rest, None, NO_FLOOR);
+            }
+            let mut found = self.blank(0);
+            if let Some(plan) = self.begin(&rest, &planned, &mut found)? {
+                self.find_any(self.brief(&rest), plan, &mut found)?;
+            }
+            let Some(key) = found.rows.keys().next().and_then(|key| key.0.clone()) else { break };
+            if self.job.want == Want::One {
+                self.survey.pending.append(found);
+            }
+            if objective.is_some() || self.job.want != Want::One {
+                let residual = Job {
+                    by: Some(Kind::Chosen(key.clone()).at(by.span)),
+                    ..self.residual.clone()
+                };
+                let Stage { puzzle, job, .. } = *self;
+                let mut row = Stage {
+                    searcher: self.searcher,
+                    survey: self.survey,
+                    puzzle,
+                    job,
+                    residual: &residual,
+                };
+                if !row.at_once(&narrowed(equation(by, key.clone()))?)? {
+                    return Ok(false);
+                }
+            }
+            keys.push(key);
+            let known = Kind::Constant(Value::set(keys.iter().cloned())).at(by.span);
+            rest = narrowed(
+                Kind::Not(Kind::Compare(Relation::In, by.clone(), known).at(by.span)).at(by.span),
+            )?;
+        }
+        Ok(true)
+    }
+}
+
+/// Such a key has few values, and holding a route to one only shortens its search.
+fn is_end_of_route(key: &Term) -> bool {
+    matches!(key.call_of(Builtin::Start).or(key.call_of(Builtin::End)), Some([route]) if matches!(route.kind, Kind::Variable(_)))
+}
+
+/// `stage` is the place of the stage at hand, in a shard.
+pub fn blank(room: usize, stage: Option<&[u64]>, origin: u64) -> Ledger {
+    let mut ledger = Ledger::new(room);
+    ledger.place.extend(stage.into_iter().flat_map(|stage| stage.iter().copied().chain([origin])));
+    ledger
+}

@@ -1,0 +1,210 @@
+//! Runs a plan: for any solution, for the best, or for all; with the pauses that checkpoints and streaming need.
+
+use std::time::{Duration, Instant};
+
+use num_bigint::BigUint;
+
+use super::collector::{Brief, Collector, Entering};
+use super::job::{Job, Want};
+use super::ledger::Ledger;
+use super::log::signature;
+use super::stage::{Stage, blank};
+use crate::base::fault::Outcome;
+use crate::compile::Problem;
+use crate::engine::Plan;
+use crate::search::{self, NO_FLOOR, Restarted, Score, Search, Stretch};
+
+/// How long a listed solution may wait to be shown.
+const STREAM_DELAY: Duration = Duration::from_millis(20);
+
+impl Stage<'_, '_> {
+    /// Searches the plan's tree, and gives the nodes taken. What was found is in the ledger even if it is stopped.
+    pub fn walk(
+        &mut self,
+        brief: Brief,
+        plan: &Plan,
+        floor: Score,
+        ledger: &mut Ledger,
+    ) -> Outcome<u64> {
+        let (room, place, crew) =
+            (brief.job.room(), self.searcher.place.clone(), self.searcher.crew.clone());
+        let collector = |ledger| Collector::new(brief, Some(plan), ledger);
+        let fresh = |origin| collector(blank(room, place.as_deref(), origin));
+        let resumed = self
+            .searcher
+            .log
+            .as_mut()
+            .map(|log| log.begin_walk(signature(Some(plan)), floor, room));
+        let (mut stretches, mut nodes) = match (resumed.transpose()?.flatten(), self.searcher.shard)
+        {
+            (Some((stretches, nodes)), _) => {
+                (stretches.into_iter().map(|stretch| stretch.map(collector)).collect(), nodes)
+            }
+            (None, Some(shard)) if brief.is_shared => {
+                (shard.stretches(&*plan.search, &crew.watch)?, 0)
+            }
+            (None, _) => (Stretch::whole(), 0),
+        };
+        let streams = self.streams() && brief.is_shared;
+        let ended = loop {
+            let due = self.searcher.log.as_ref().and_then(|log| log.page.journal.due());
+            let pause_at = due.or(streams.then(|| Instant::now() + STREAM_DELAY));
+            let should_pause = |found: &Collector| {
+                Some(Instant::now()) >= pause_at && !(streams && found.ledger.rows.is_empty())
+            };
+            let should_pause = pause_at.map(|_| &should_pause as _);
+            let searched =
+                Search { tree: &*plan.search, crew: &crew, floor, fresh: &fresh, should_pause }
+                    .run(stretches);
+            stretches = searched.stretches;
+            nodes += searched.nodes;
+            self.searcher.nodes += searched.nodes;
+            if let Some(log) = self.searcher.log.as_mut().filter(|_| searched.is_resumable) {
+                log.note_walk(&stretches, |collector| &collector.ledger, nodes);
+            }
+            if searched.is_finished || searched.fault.is_some() {
+                break searched.fault.map_or(Ok(nodes), Err);
+            }
+            if streams && let Some(Stretch::Done(first)) = stretches.first_mut() {
+                self.searcher.hand_on(self.survey, first.ledger.take())?;
+                if self.survey.ledger.is_full() {
+                    return Ok(nodes);
+                }
+            }
+            self.searcher.save_if_due(self.survey)?;
+        };
+        for stretch in stretches.iter_mut().filter(|_| ended.is_err()) {
+            if let Stretch::Done(collector) = stretch {
+                self.survey.is_abridged |= collector.ledger.abridge();
+            }
+        }
+        ledger.append(joined(stretches, brief, plan));
+        ended
+    }
+
+    /// Walks on one thread for at most that many nodes, whatever the shard. False if that was too few.
+    pub fn trial(
+        &mut self,
+        brief: Brief,
+        plan: &Plan,
+        floor: Score,
+        nodes: u64,
+        ledger: &mut Ledger,
+    ) -> Outcome<bool> {
+        let first = self.blank(0);
+        let fresh = |_| Collector::new(brief, Some(plan), first.clone());
+        let search = Search {
+            tree: &*plan.search,
+            crew: &self.searcher.crew,
+            floor,
+            fresh: &fresh,
+            should_pause: None,
+        };
+        let searched = search.run_alone(nodes);
+        self.searcher.nodes += searched.nodes;
+        ledger.append(joined(searched.stretches, brief, plan));
+        searched.fault.map_or(Ok(searched.is_finished), Err)
+    }
+
+    /// The product of the counts of parts that no rule joins. Shards can't share it.
+    pub fn count_parts(&mut self, problem: &Problem, parts: &[Plan]) -> Outcome<BigUint> {
+        let brief = Brief { entering: Entering::Weighed, is_shared: false, ..self.brief(problem) };
+        let mut product = BigUint::from(1_u8);
+        for part in parts {
+            let mut ledger = Ledger::new(0);
+            self.walk(brief, part, NO_FLOOR, &mut ledger)?;
+            let Some(entry) = ledger.rows.values().next() else { return Ok(BigUint::ZERO) };
+            product *= entry.count();
+        }
+        Ok(product)
+    }
+
+    /// Finds the same solution in every shard.
+    pub fn find_any(&mut self, brief: Brief, plan: &Plan, ledger: &mut Ledger) -> Outcome<()> {
+        let first_only = Job {
+            want: if self.job.want == Want::One { Want::One } else { Want::List(1) },
+            ..self.job.clone()
+        };
+        let brief = Brief { job: &first_only, ends_when_full: true, is_shared: false, ..brief };
+        if plan.deepen_to.is_some() {
+            return self.deepen(brief, plan, NO_FLOOR, ledger);
+        }
+        let accept = |read: &[i64]| {
+            Ok(Collector::new(brief, Some(plan), Ledger::new(0))
+                .judge((plan.decode)(read))?
+                .is_some())
+        };
+        let (restarted, nodes) = search::restart(&*plan.search, &self.searcher.crew, &accept);
+        self.searcher.nodes += nodes;
+        match restarted? {
+            Restarted::Found(read) => self.enter(brief.problem, (plan.decode)(&read), ledger),
+            Restarted::NoSolution => Ok(()),
+            Restarted::Undecided => self.walk(brief, plan, NO_FLOOR, ledger).map(drop),
+        }
+    }
+
+    /// Seeks the best solutions that reach the floor.
+    pub fn optimize(
+        &mut self,
+        brief: Brief,
+        plan: &Plan,
+        floor: Score,
+        ledger: &mut Ledger,
+    ) -> Outcome<()> {
+        // A part of a tree with no bottom may hold no solution, and would be deepened for ever.
+        let brief = Brief { is_shared: plan.deepen_to.is_none(), ..brief };
+        if !brief.is_shared && !self.searcher.leads() {
+            return Ok(());
+        }
+        self.deepen(brief, plan, if plan.scored { floor } else { NO_FLOOR }, ledger)?;
+        let is_unsteady = plan.scored && !plan.search.is_steady() && self.job.want != Want::Count;
+        if let Some(best) = ledger.best().and_then(|best| best.as_i64()).filter(|_| is_unsteady) {
+            // The order of the solutions depended on when the threads heard of each other's scores.
+            let mut steady = self.blank(0);
+            self.survey.ceiling = Some(best);
+            self.walk(Brief { ends_when_full: true, ..brief }, plan, best, &mut steady)?;
+            *ledger = steady;
+        }
+        Ok(())
+    }
+
+    /// Searches down to the floor: at once, or for a tree with no bottom, a little deeper each time.
+    fn deepen(
+        &mut self,
+        brief: Brief,
+        plan: &Plan,
+        floor: Score,
+        ledger: &mut Ledger,
+    ) -> Outcome<()> {
+        self.survey.ceiling = plan.search.walker().ceiling().filter(|_| plan.scored);
+        let Some((mut level, lowest)) = self.survey.ceiling.zip(plan.deepen_to) else {
+            return self.walk(brief, plan, floor, ledger).map(drop);
+        };
+        let (lowest, mut step, mut last_nodes) = (lowest.max(floor), 1, 0);
+        loop {
+            level = level.max(lowest);
+            let nodes = self.walk(brief, plan, level, ledger)?;
+            if !ledger.rows.is_empty() || level == lowest {
+                return Ok(());
+            }
+            self.survey.ceiling = Some(level - 1);
+            if nodes < 3 * last_nodes {
+                step = (2 * step).min(-NO_FLOOR);
+            }
+            (level, last_nodes) = (level - step, nodes.max(1));
+        }
+    }
+}
+
+/// What the finished stretches found, with weights turned into counts.
+fn joined(stretches: Vec<Stretch<Collector>>, brief: Brief, plan: &Plan) -> Ledger {
+    let mut ledger = Ledger::new(brief.job.room());
+    stretches
+        .into_iter()
+        .filter_map(Stretch::done)
+        .for_each(|collector| ledger.append(collector.ledger));
+    if matches!(brief.entering, Entering::Weighed) {
+        ledger.divide(plan.divisor);
+    }
+    ledger
+}

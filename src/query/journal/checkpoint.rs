@@ -1,0 +1,115 @@
+//! The file of a checkpoint: reading it, knowing it for this run's, and replacing it whole.
+
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::records::Checkpoint;
+use super::{envelope, note_format};
+use crate::base::archive::{Archive, unreadable};
+use crate::base::fault::Mistake;
+use crate::base::saving;
+
+const KIND: &str = "checkpoint";
+/// The time between saves grows with the run, from the first to the second of these.
+const INTERVALS: (Duration, Duration) = (Duration::from_millis(50), Duration::from_secs(60));
+/// Saving may take about one part in this many of the run.
+const TIME_SHARE: u32 = 30;
+
+#[derive(Debug)]
+pub struct CheckpointFile {
+    pub path: PathBuf,
+    opened: Instant,
+    pub due: Instant,
+}
+
+impl CheckpointFile {
+    pub fn at(path: &Path) -> CheckpointFile {
+        CheckpointFile { path: path.to_owned(), opened: Instant::now(), due: Instant::now() }
+    }
+
+    fn refusal(&self, why: &str) -> Mistake {
+        Mistake::new(format!("`{}` {why}", self.path.display()))
+            .hint("it is left as it was; to start afresh, name another file")
+    }
+
+    /// What it holds, if that is of the same run as `fresh`; or `fresh`, if there is no such file or it is empty.
+    pub fn read(
+        &self,
+        fresh: Checkpoint,
+        folder: &Path,
+        archive: &Archive,
+    ) -> Result<Checkpoint, Mistake> {
+        let bytes = match std::fs::metadata(&self.path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(fresh),
+            Ok(found) if !found.is_file() => return Err(self.refusal("is not a plain file")),
+            _ => std::fs::read(&self.path)
+                .map_err(|error| self.refusal(&format!("can't be read: {error}")))?,
+        };
+        if bytes.is_empty() {
+            return Ok(fresh);
+        }
+        let (version, mut saved): (_, Checkpoint) =
+            envelope::open(KIND, &bytes).map_err(|why| self.refusal(&why))?;
+        note_format(
+            &mut saved.formats,
+            version,
+            saved.finished.keys().chain(saved.unfinished.keys()),
+        );
+        let difference = if saved.puzzle != fresh.puzzle {
+            "another puzzle, or this one before it was edited".into()
+        } else if saved.call != fresh.call {
+            "this puzzle with another `-p`, `--case` or `--max-solutions`".into()
+        } else if saved.shard != fresh.shard {
+            saved.shard.map_or("a run with no `--shard`".into(), |shard| format!("shard {shard}"))
+        } else if let Some(name) = changed_file(&saved, folder, archive)? {
+            format!("this puzzle with another `{}`", name.display())
+        } else {
+            return Ok(saved);
+        };
+        Err(self.refusal(&format!("is the checkpoint of {difference}")))
+    }
+
+    pub fn write(&mut self, checkpoint: &Checkpoint) -> Result<(), Mistake> {
+        let began = Instant::now();
+        let sealed = envelope::seal(KIND, checkpoint).map_err(io::Error::from);
+        sealed.and_then(|text| replace(&self.path, |file| file.write_all(text.as_bytes()))).map_err(|error| {
+            Mistake::new(format!("can't save the checkpoint `{}`: {error}", self.path.display()))
+                .hint("the last one saved there is kept: once this is mended, the same command resumes from it")
+        })?;
+        self.put_off(began);
+        Ok(())
+    }
+
+    /// Sets the time of the next save, after one that began then.
+    pub fn put_off(&mut self, began: Instant) {
+        let interval = (self.opened.elapsed() / 4).clamp(INTERVALS.0, INTERVALS.1);
+        self.due = Instant::now() + interval.max(began.elapsed() * TIME_SHARE);
+    }
+}
+
+fn changed_file<'a>(
+    saved: &'a Checkpoint,
+    folder: &Path,
+    archive: &Archive,
+) -> Result<Option<&'a Path>, Mistake> {
+    for (name, then) in &saved.files {
+        let mut bytes = Vec::new();
+        let read = archive.open(&folder.join(name))?.read_to_end(&mut bytes);
+        read.map_err(|error| unreadable(name.display(), &error))?;
+        if envelope::digest(&bytes) != *then {
+            return Ok(Some(name));
+        }
+    }
+    Ok(None)
+}
+
+/// The file is the old one or the new one, whenever the process or the machine dies.
+pub fn replace(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    // A link may lead to a larger disk. What it leads to has been read, and found to be ours.
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    saving::replace(&path, |file| write(file).and_then(|()| file.sync_all()))
+}

@@ -1,0 +1,179 @@
+//! What a run has finished, and how far it is with the rest: for a checkpoint, for a shard's result, or from merged shards.
+
+mod checkpoint;
+mod envelope;
+pub mod mends;
+mod merge;
+mod page;
+pub mod records;
+mod shelf;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use checkpoint::CheckpointFile;
+pub use envelope::digest;
+use itertools::Itertools;
+pub use merge::merged;
+pub use page::{Page, Stoppage};
+use records::{Call, Checkpoint, Finished, Formats, ShardResult};
+pub use shelf::LayerFile;
+
+use super::Options;
+use crate::base::archive::{Archive, Contents, Reach};
+use crate::base::fault::Mistake;
+use crate::base::source::{Source, decode};
+use crate::search::Shard;
+use crate::syntax::{self, TokenKind, tree::Form};
+
+const SHARD_KIND: &str = "shard";
+
+/// Clones share it.
+#[derive(Clone, Debug)]
+pub struct Journal {
+    pub archive: Archive,
+    pub shard: Option<Shard>,
+    book: Arc<Mutex<Book>>,
+}
+
+/// Each shard's part of each result.
+type Parts = BTreeMap<String, Vec<Finished>>;
+
+#[derive(Debug)]
+struct Book {
+    contents: Checkpoint,
+    file: Option<CheckpointFile>,
+    /// When merging.
+    parts: Option<Parts>,
+    stoppage: Option<Stoppage>,
+}
+
+fn blank(source: &Source, options: &Options, shard: Option<Shard>) -> Checkpoint {
+    let mut params = options.params.clone();
+    params.sort_by(|a, b| a.0.cmp(&b.0));
+    let call = Call { params, case: options.case.clone(), max_solutions: options.max_solutions };
+    let (files, finished, unfinished, formats) = Default::default();
+    let puzzle = digest(source.text.as_bytes());
+    Checkpoint { puzzle, files, call, shard, finished, unfinished, formats }
+}
+
+impl Journal {
+    /// Resumes from the checkpoint if there is one, and saves it at once, so that a wrong path costs no work.
+    ///
+    /// A shard may carry the files of the `allowed` folders, beside the puzzle's own.
+    pub fn open(
+        source: &Source,
+        options: &Options,
+        shard: Option<Shard>,
+        allowed: &[PathBuf],
+        checkpoint: Option<&Path>,
+    ) -> Result<Journal, Mistake> {
+        let reach = shard.map_or(Ok(Reach::Anywhere), |_| shard_reach(source, options, allowed))?;
+        let archive = Archive::keeping(&source.folder, Contents::default(), reach);
+        let (mut contents, mut file) =
+            (blank(source, options, shard), checkpoint.map(CheckpointFile::at));
+        if let Some(file) = &mut file {
+            contents = file.read(contents, &source.folder, &archive)?;
+            file.write(&contents)?;
+        }
+        let book = Book { contents, file, parts: None, stoppage: None };
+        Ok(Journal { archive, shard, book: Arc::new(Mutex::new(book)) })
+    }
+
+    fn of_shards(
+        source: &Source,
+        options: &Options,
+        archive: Archive,
+        parts: Parts,
+        formats: Formats,
+    ) -> Journal {
+        let contents = Checkpoint { formats, ..blank(source, options, None) };
+        let book = Book { contents, file: None, parts: Some(parts), stoppage: None };
+        Journal { archive, shard: None, book: Arc::new(Mutex::new(book)) }
+    }
+
+    fn book(&self) -> MutexGuard<'_, Book> {
+        self.book.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn is_merging(&self) -> bool {
+        self.book().parts.is_some()
+    }
+
+    pub fn has_finished_any(&self) -> bool {
+        !self.book().contents.finished.is_empty()
+    }
+
+    pub fn stoppage(&self) -> Option<Stoppage> {
+        self.book().stoppage
+    }
+
+    /// When the checkpoint is next to be saved, if there is one.
+    pub fn due(&self) -> Option<Instant> {
+        self.book().file.as_ref().map(|file| file.due)
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.due().is_some_and(|due| Instant::now() >= due)
+    }
+
+    pub fn save(&self) -> Result<(), Mistake> {
+        let Book { contents, file: Some(file), .. } = &mut *self.book() else { return Ok(()) };
+        for (name, bytes) in self.archive.contents().files {
+            contents.files.entry(name).or_insert_with(|| digest(&bytes));
+        }
+        file.write(contents)
+    }
+
+    /// What `merge` needs of this shard, once its run has ended unstopped.
+    pub fn shard_result(&self, source: &Source) -> Result<Option<String>, Mistake> {
+        let Some(shard) = self.shard else { return Ok(None) };
+        let (contents, Contents { files, aliases }) =
+            (&self.book().contents, self.archive.contents());
+        let text = |(name, bytes): (PathBuf, Arc<[u8]>)| {
+            decode(&name.display().to_string(), &bytes).map(|text| (name, text))
+        };
+        let result = ShardResult {
+            name: source.name.clone(),
+            source: source.text.clone(),
+            files: files.into_iter().map(text).try_collect()?,
+            aliases,
+            call: contents.call.clone(),
+            shard,
+            finished: contents.finished.clone(),
+            formats: contents.formats.clone(),
+        };
+        let failed = |error| Mistake::new(format!("can't write the shard's result: {error}"));
+        envelope::seal(SHARD_KIND, &result).map(Some).map_err(failed)
+    }
+}
+
+/// Where a shard may read: in the puzzle's folder, in the allowed ones, and the files that `-p` names.
+fn shard_reach(source: &Source, options: &Options, allowed: &[PathBuf]) -> Result<Reach, Mistake> {
+    let mut places = Vec::new();
+    for folder in allowed.iter().chain([&Path::new(".").join(&source.folder)]) {
+        places.push(folder.canonicalize().ok().filter(|found| found.is_dir()).ok_or_else(
+            || {
+                Mistake::new(format!("there is no folder `{}`", folder.display()))
+                    .hint("`--allow-read` names a folder whose files a shard may carry")
+            },
+        )?);
+    }
+    let typed = options.params.iter().flat_map(|(_, value)| syntax::tokens(value));
+    places.extend(typed.filter(|token| token.kind == TokenKind::Text).filter_map(|token| {
+        let Form::Text(name) = syntax::parse_expression(token.text, 0).ok()?.form else {
+            return None;
+        };
+        source.folder.join(&*name).canonicalize().ok().filter(|found| found.is_file())
+    }));
+    Ok(Reach::Within(places))
+}
+
+/// Notes that the questions of these records were begun in that format, unless in an earlier one.
+fn note_format<'a>(formats: &mut Formats, version: u32, keys: impl Iterator<Item = &'a String>) {
+    for key in keys.filter(|_| version < envelope::VERSION) {
+        formats.entry(page::question_of(key).to_owned()).or_insert(version);
+    }
+}

@@ -1,0 +1,338 @@
+//! Runs statements and questions into answers, for files, the REPL and the Rust API alike.
+
+mod answer;
+mod asking;
+mod claim;
+mod event;
+mod footprint;
+mod inquiry;
+pub(crate) mod journal;
+mod measuring;
+mod options;
+mod outline;
+mod packing;
+mod recalling;
+mod script;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use answer::*;
+pub use event::*;
+use itertools::Itertools;
+pub use options::{Method, Options};
+use script::{Manner, Scope, Script};
+
+use crate::base::fault::{Fault, Mistake, Outcome};
+use crate::base::limits::Watch;
+use crate::base::source::Source;
+use crate::check::{self, Checker, Mode};
+use crate::eval::{Environment, Evaluator};
+use crate::report::Report;
+use crate::search::Crew;
+use crate::tree::{Action, Statement, Term};
+use crate::value::Value;
+
+/// How long one statement may take in the search for mistakes: before a run, and in `puz check`.
+const REHEARSAL_BEFORE_RUN: Duration = Duration::from_millis(40);
+const REHEARSAL_ALONE: Duration = Duration::from_secs(1);
+/// How long a stopped run may take to check and show what it has found.
+const GRACE: Duration = Duration::from_millis(400);
+
+/// Answers the questions of `.puz` text. What one run declares stays in force for the next.
+#[derive(Clone)]
+pub struct Interpreter {
+    options: Options,
+    checker: Checker,
+    scope: Scope,
+    watch: Watch,
+}
+
+/// A source with no mistake of syntax, name or type.
+struct Checked {
+    checker: Checker,
+    statements: Vec<Statement>,
+    /// What `-p` gives.
+    replacements: Vec<(String, Term)>,
+}
+
+impl Interpreter {
+    /// An interpreter that knows only the library.
+    pub fn new(options: Options) -> Interpreter {
+        let (checker, statements) = Checker::new();
+        let mut fresh = Interpreter {
+            options: Options::default(),
+            checker,
+            scope: Scope::default(),
+            watch: Watch::default(),
+        };
+        let prelude =
+            Checked { checker: fresh.checker.clone(), statements, replacements: Vec::new() };
+        let grace = fresh.watch.clone();
+        fresh.scope = fresh
+            .perform(&prelude, Manner::Answer, &grace, &mut |_| {})
+            .expect("the prelude has no mistake");
+        Interpreter { options, ..fresh }
+    }
+
+    /// Answers the questions in this text. Paths in it are relative to the current folder.
+    ///
+    /// # Errors
+    /// The mistakes in the text. The interpreter is then as it was before.
+    pub fn run(&mut self, text: &str) -> Result<Vec<Answer>, Vec<Report>> {
+        self.answers(Source::new("<text>", Path::new(""), text))
+    }
+
+    /// Answers the questions in this file.
+    ///
+    /// # Errors
+    /// The mistakes in the file, or why it can't be read. The interpreter is then as it was before.
+    pub fn run_file(&mut self, path: impl AsRef<Path>) -> Result<Vec<Answer>, Vec<Report>> {
+        let source = check::read_source(path.as_ref());
+        self.answers(source.map_err(|mistake| reports(&[mistake], &self.checker))?)
+    }
+
+    fn answers(&mut self, source: Source) -> Result<Vec<Answer>, Vec<Report>> {
+        let mut answers = Vec::new();
+        self.execute(source, Mode::File, false, &mut |event| {
+            if let Event::Answer(answer) = event {
+                answers.push(*answer);
+            }
+        })?;
+        Ok(answers)
+    }
+
+    pub(crate) fn watch(&self) -> &Watch {
+        &self.watch
+    }
+
+    pub(crate) fn checker(&self) -> &Checker {
+        &self.checker
+    }
+
+    /// Runs a source within the limits. If it has a mistake, nothing changes.
+    pub(crate) fn execute(
+        &mut self,
+        source: Source,
+        mode: Mode,
+        explain: bool,
+        sink: &mut dyn FnMut(Event),
+    ) -> Result<(), Vec<Report>> {
+        self.within_limits(|this, grace| {
+            let checked = this.checked(source, mode)?;
+            let failed = |fault| fault_reports(fault, &checked.checker);
+            if this.options.journal.as_ref().is_some_and(|journal| journal.shard.is_some()) {
+                packing::pack(&checked, &this.watch).map_err(failed)?;
+            }
+            if !explain && outline::goes_on_after_a_question(&checked.statements) {
+                this.perform(&checked, Manner::Rehearse(REHEARSAL_BEFORE_RUN), grace, &mut |_| {})
+                    .map_err(failed)?;
+            }
+            warnings(&checked.checker)
+                .into_iter()
+                .for_each(|warning| sink(Event::Warning(warning)));
+            let scope = this
+                .perform(
+                    &checked,
+                    if explain { Manner::Explain } else { Manner::Answer },
+                    grace,
+                    sink,
+                )
+                .map_err(failed)?;
+            (this.scope, this.checker) = (scope, checked.checker);
+            Ok(())
+        })
+    }
+
+    /// The warnings and the mistakes of a file, found without a search.
+    pub(crate) fn check(&mut self, source: Source) -> (Vec<Report>, Vec<Report>) {
+        self.within_limits(|this, grace| match this.checked(source, Mode::File) {
+            Err(mistakes) => (Vec::new(), mistakes),
+            Ok(checked) => {
+                let rehearsed =
+                    this.perform(&checked, Manner::Rehearse(REHEARSAL_ALONE), grace, &mut |_| {});
+                (
+                    warnings(&checked.checker),
+                    rehearsed.map_or_else(
+                        |fault| fault_reports(fault, &checked.checker),
+                        |_| Vec::new(),
+                    ),
+                )
+            }
+        })
+    }
+
+    /// Shows another solution of the last question. False if there is none.
+    pub(crate) fn next_solution(
+        &mut self,
+        sink: &mut dyn FnMut(Event),
+    ) -> Result<bool, Vec<Report>> {
+        self.within_limits(|this, grace| {
+            let mut script = this.script(this.scope.clone(), &[], Manner::Answer, grace, sink);
+            let is_found =
+                script.answer_again().map_err(|fault| fault_reports(fault, &this.checker))?;
+            this.scope = script.scope;
+            Ok(is_found)
+        })
+    }
+
+    /// The values to run in turn, if `-p` gives a set of numbers for a parameter that is a number.
+    pub(crate) fn param_range(&mut self, source: Source, name: &str) -> Option<Vec<Value>> {
+        self.within_limits(|this, grace| {
+            let mut checked = this.checked(source, Mode::File).ok()?;
+            let place = checked.replacements.iter().rposition(|(replaced, _)| replaced == name)?;
+            let (_, replacement) = checked.replacements.remove(place);
+            let globals = &checked.checker.program().globals;
+            let declares = |statement: &Statement| matches!(statement.action, Action::Param(global, _) if *globals[global].name == *name);
+            checked.statements.truncate(checked.statements.iter().position(declares)? + 1);
+            let scope = this.perform(&checked, Manner::Explain, grace, &mut |_| {}).ok()?;
+            let (_, usual) = scope.params.last()?;
+            let given = constant(&scope.environment, &replacement, "").ok()?;
+            let values = given.as_set()?.items().ok()?;
+            (usual.as_number().is_some() && values.iter().all(|value| value.as_number().is_some())).then(|| values.to_vec())
+        })
+    }
+
+    fn within_limits<T>(&mut self, work: impl FnOnce(&mut Interpreter, &Watch) -> T) -> T {
+        self.watch.clear();
+        let _limits = self.watch.guard(self.options.time_limit, self.options.memory_limit);
+        let (grace, _grace) = self.watch.with_grace(GRACE);
+        work(self, &grace)
+    }
+
+    fn checked(&self, source: Source, mode: Mode) -> Result<Checked, Vec<Report>> {
+        let mut checker = self.checker.clone();
+        if let Some(journal) = &self.options.journal {
+            checker.read_through(journal.archive.clone());
+        }
+        let folder = source.folder.clone();
+        let mut statements =
+            checker.check(source, mode).map_err(|mistakes| reports(&mistakes, &checker))?;
+        let mut replacements = Vec::new();
+        if mode == Mode::File {
+            outline::ask_if_silent(&mut statements);
+            self.check_options(&statements, &checker)
+                .map_err(|mistake| reports(&[mistake], &checker))?;
+            for (name, text) in &self.options.params {
+                let term = checker.expression(Source::new(&format!("-p {name}"), &folder, text));
+                replacements
+                    .push((name.clone(), term.map_err(|mistakes| reports(&mistakes, &checker))?));
+            }
+        }
+        Ok(Checked { checker, statements, replacements })
+    }
+
+    /// Refuses a parameter or a case that the file lacks.
+    fn check_options(&self, statements: &[Statement], checker: &Checker) -> Result<(), Mistake> {
+        let require = |kind: &str, wanted: &str, names: &[&str]| match names {
+            _ if names.contains(&wanted) => Ok(()),
+            [] => Err(Mistake::new(format!("there is no {kind} `{wanted}`"))
+                .hint(format!("this file has no `{kind}`"))),
+            _ => {
+                let names = names.iter().unique().map(|name| format!("`{name}`")).join(", ");
+                Err(Mistake::new(format!("there is no {kind} `{wanted}`"))
+                    .hint(format!("this file has {names}")))
+            }
+        };
+        let param = |statement: &Statement| match statement.action {
+            Action::Param(global, _) => Some(&*checker.program().globals[global].name),
+            _ => None,
+        };
+        let params = statements.iter().filter_map(param).collect_vec();
+        self.options.params.iter().try_for_each(|(name, _)| require("param", name, &params))?;
+        self.options
+            .case
+            .iter()
+            .try_for_each(|name| require("case", name, &outline::case_names(statements)))
+    }
+
+    fn perform(
+        &self,
+        checked: &Checked,
+        manner: Manner,
+        grace: &Watch,
+        sink: &mut dyn FnMut(Event),
+    ) -> Outcome<Scope> {
+        let mut scope = self.scope.clone();
+        let environment = Arc::make_mut(&mut scope.environment);
+        (environment.program, environment.watch) =
+            (Arc::new(checked.checker.program().clone()), self.watch.clone());
+        let mut script = self.script(scope, &checked.replacements, manner, grace, sink);
+        let ended = script.run(&checked.statements);
+        if let Some(journal) = self.options.journal.as_ref().filter(|_| manner == Manner::Answer) {
+            ended.and(journal.save().map_err(Fault::from))?;
+        } else {
+            ended?;
+        }
+        Ok(script.scope)
+    }
+
+    fn script<'a>(
+        &'a self,
+        scope: Scope,
+        replacements: &'a [(String, Term)],
+        manner: Manner,
+        grace: &'a Watch,
+        sink: &'a mut dyn FnMut(Event),
+    ) -> Script<'a> {
+        let options = &self.options;
+        let crew = Crew::new(
+            options.threads,
+            matches!(options.method, Method::Splintered | Method::Swept),
+            self.watch.clone(),
+        );
+        let is_selected = options.case.is_none();
+        Script {
+            scope,
+            manner,
+            options,
+            replacements,
+            crew,
+            grace,
+            sink,
+            case: Vec::new(),
+            rounds: Vec::new(),
+            is_selected,
+            rehearsal: None,
+        }
+    }
+}
+
+/// The value of a term that may not depend on an unknown. `role` begins a sentence that ends "a constant".
+fn constant(environment: &Arc<Environment>, term: &Term, role: &str) -> Outcome<Value> {
+    Evaluator::new(environment.clone()).value(term).map_err(|fault| match fault {
+        Fault::NeedsUnknown(_) => Mistake::new(format!(
+            "{role} a constant, but this depends on an unknown"
+        ))
+        .hint(
+            "to see it for a solution, ask `solve showing …`; `as NAME` makes an answer a constant",
+        )
+        .at(term.span)
+        .into(),
+        other => other,
+    })
+}
+
+fn reports(mistakes: &[Mistake], checker: &Checker) -> Vec<Report> {
+    mistakes.iter().map(|mistake| Report::new(mistake, &checker.program().sources)).collect()
+}
+
+fn warnings(checker: &Checker) -> Vec<Report> {
+    checker
+        .warnings()
+        .iter()
+        .map(|warning| Report::warning(warning, &checker.program().sources))
+        .collect()
+}
+
+fn fault_reports(fault: Fault, checker: &Checker) -> Vec<Report> {
+    let mistake = match fault {
+        Fault::Mistake(mistake) | Fault::Undefined(mistake) => *mistake,
+        Fault::NeedsUnknown(span) => Mistake::new("this unknown has no value here")
+            .hint("declare it in the question's own block, or above it")
+            .at(span),
+        Fault::Stopped(_) => Mistake::new("the run was stopped"),
+    };
+    reports(&[mistake], checker)
+}
