@@ -21,8 +21,6 @@ mod measure;
 mod model;
 mod query;
 mod render;
-mod repl;
-mod report;
 mod search;
 #[cfg(feature = "self-tests")]
 #[doc(hidden)]
@@ -31,9 +29,9 @@ mod syntax;
 mod tree;
 mod value;
 
+pub use base::report::Report as Error;
 #[doc(hidden)]
 pub use cli::command;
 #[doc(hidden)]
 pub use query::Method;
 pub use query::{Answer, Interpreter, Options, Verdict};
-pub use report::Report as Error;

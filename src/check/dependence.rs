@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::names::Space;
 use crate::base::fault::Mistake;
 use crate::base::source::Span;
-use crate::syntax::quote;
+use crate::base::words::quote;
 use crate::tree::{
     Action, Claim, Clause, Expected, Game, GlobalId, Kind, Program, Question, Statement, Term,
 };

@@ -165,8 +165,3 @@ impl Job<'_> {
 fn span_of(mistake: &Mistake) -> Option<Span> {
     if let Place::At(span) = mistake.place { Some(span) } else { None }
 }
-
-/// `1 argument`, `2 arguments`
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

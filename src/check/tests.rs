@@ -7,9 +7,9 @@ use fastrand::Rng;
 use super::typing::signature::Signature;
 use super::{Checker, Mode, read_source};
 use crate::base::fault::Place;
+use crate::base::report::Report;
 use crate::base::source::Source;
 use crate::eval::library;
-use crate::report::Report;
 use crate::syntax::{self, Token};
 
 const ROUNDS: u64 = 4_000;

@@ -6,10 +6,10 @@ use anstream::ColorChoice;
 
 use crate::base::fault::Mistake;
 use crate::base::limits::Stop;
+use crate::base::report::Report;
 use crate::base::source::Sources;
 use crate::query::{Answer, Verdict};
 use crate::render::style::{printable, unstyled};
-use crate::report::Report;
 
 /// In rising order: the gravest is the exit status.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

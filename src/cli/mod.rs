@@ -9,6 +9,7 @@ pub mod monitor;
 pub mod printer;
 mod ranges;
 mod records;
+mod repl;
 mod run;
 mod test;
 mod tools;
@@ -22,7 +23,6 @@ use arguments::{Arguments, Command, LongSearch};
 use console::Console;
 
 use crate::base::fault::Mistake;
-use crate::repl;
 
 /// Does what the arguments of the process ask.
 pub fn command(examples: &'static Dir<'static>) -> ExitCode {

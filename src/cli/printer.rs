@@ -6,10 +6,11 @@ use super::console::{Console, Status};
 use super::files;
 use super::records::Records;
 use crate::base::fault::Mistake;
+use crate::base::words::counted;
 use crate::query::{Answer, Event};
 use crate::render::style::{FAINT, STRONG, styled};
 use crate::render::text::{self, Listing, Setting};
-use crate::render::{counted, explanation, svg};
+use crate::render::{explanation, svg};
 
 pub struct Printer {
     pub json: bool,

@@ -10,13 +10,13 @@ use super::printer::Printer;
 use super::ranges::{Choice, Choices, Summary};
 use crate::base::fault::Mistake;
 use crate::base::limits::Stop;
+use crate::base::report::Report;
 use crate::base::source::Source;
 use crate::check::Mode;
 use crate::query::journal::{Journal, Stoppage};
 use crate::query::{Event, Interpreter, Options, Verdict};
 use crate::render::explanation;
 use crate::render::style::{OPEN, styled};
-use crate::report::Report;
 
 pub fn run(
     source: &Source,

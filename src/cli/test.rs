@@ -7,8 +7,8 @@ use super::console::{Console, Status, placeless};
 use super::run::{self, Ending};
 use super::{files, monitor};
 use crate::base::fault::Mistake;
+use crate::base::words::counted;
 use crate::query::{Answer, Event, Options, Verdict};
-use crate::render::counted;
 use crate::render::style::{BAD, FAINT, GOOD, OPEN, PLAIN, STRONG, styled};
 use crate::render::text::{brief, claim, indented, shortened};
 

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use super::console::{Console, Status, placeless};
 use super::files;
 use crate::base::fault::Mistake;
+use crate::base::report::Report;
 use crate::base::source::Sources;
+use crate::base::words::counted;
 use crate::query::{Interpreter, Options};
 use crate::render::style::{PLAIN, styled};
-use crate::render::{counted, json, reference};
-use crate::report::Report;
+use crate::render::{json, reference};
 use crate::syntax;
 
 pub fn check(paths: &[PathBuf], as_json: bool, console: &mut Console) -> Result<(), Mistake> {

@@ -2,14 +2,20 @@
 
 use std::sync::Arc;
 
+use crate::base::fault::Outcome;
 use crate::base::limits::{Stop, Watch};
-use crate::tree::{GlobalId, Program, Term};
+use crate::tree::{GameId, GlobalId, Program, Term};
 use crate::value::Value;
+
+/// Solves a game, given its arguments and its `within`.
+pub type Winner = fn(&Arc<Environment>, GameId, &[Value], Option<&Value>) -> Outcome<Value>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Environment {
     pub program: Arc<Program>,
     pub watch: Watch,
+    /// Handed in, since the solver of games is built on the evaluator.
+    pub winner: Option<Winner>,
     bindings: Vec<Binding>,
 }
 

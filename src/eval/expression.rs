@@ -124,7 +124,8 @@ impl Run<'_> {
             Kind::Winner { game, arguments, within } => {
                 let arguments = self.values(arguments)?;
                 let within = within.as_ref().map(|term| self.value(term)).transpose()?;
-                crate::game::winner(environment, *game, &arguments, within.as_ref())
+                let winner = environment.winner.expect("whoever runs a program hands in `winner`");
+                winner(environment, *game, &arguments, within.as_ref())
             }
         };
         own.map_err(|fault| self.settle(fault, term.span, reads))

@@ -11,7 +11,6 @@ use super::rules::{Ending, Player, Position, Rules};
 use super::{ENDLESS, Plies};
 use crate::base::fault::{Fault, Outcome};
 use crate::base::limits::Stop;
-use crate::query::Method;
 
 /// The survey's start over the prover, in steps. After that it gets one step for the prover's three.
 const HEAD_START: u64 = 1 << 10;
@@ -20,6 +19,14 @@ const PROVER_SHARE: u64 = 3;
 const GRACE: u64 = 8;
 /// A table may always take this many bytes, and otherwise a quarter of the memory limit.
 const SMALL_TABLE: usize = 1 << 20;
+
+/// Tests use each of the two methods alone, where that can give an answer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Strategy {
+    Both,
+    Survey,
+    Prover,
+}
 
 pub struct Analyst {
     pub rules: Rules,
@@ -40,16 +47,15 @@ enum Rival {
 }
 
 impl Analyst {
-    /// The tests' methods each use one of the two alone, where that can give an answer.
     pub fn new(
         mut rules: Rules,
         horizon: Plies,
-        method: Method,
+        strategy: Strategy,
         reports: bool,
     ) -> Outcome<Analyst> {
         let mut survey = Survey::new(&rules, horizon)?;
-        let head_start = if method == Method::GenerateAndTest { u64::MAX } else { HEAD_START };
-        let is_alone = method == Method::Splintered && horizon != ENDLESS;
+        let head_start = if strategy == Strategy::Survey { u64::MAX } else { HEAD_START };
+        let is_alone = strategy == Strategy::Prover && horizon != ENDLESS;
         let is_finished = !is_alone && survey.advance(&mut rules, head_start)?;
         let other_steps = survey.steps;
         let rival = match (is_alone, is_finished) {

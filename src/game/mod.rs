@@ -17,13 +17,14 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use self::analyst::Analyst;
+pub use self::analyst::Strategy;
 use self::rules::{Move, Player, Position, Rules};
 use self::sequence::Search;
 use self::variations::Commentator;
 use crate::base::fault::{Fault, Mistake, Outcome};
-use crate::base::limits;
+use crate::base::limits::{self, Stop};
+use crate::base::words::counted;
 use crate::eval::{Environment, Evaluator};
-use crate::query::{Finding, Method, Options, Reason, Reply};
 use crate::tree::{GameId, Play};
 use crate::value::Value;
 
@@ -38,8 +39,37 @@ const USUAL_LINES: usize = 100;
 /// Writing out a solution may take twice the steps that finding it did, and this many more.
 const COMMENTARY_STEPS: u64 = 1 << 20;
 
-/// Answers `play` or `keys`.
-pub fn play(environment: &Arc<Environment>, play: &Play, options: &Options) -> Outcome<Reply> {
+/// What `play` or `keys` found.
+pub struct Played {
+    pub finding: Finding,
+    /// Sentences that say what the finding means.
+    pub meaning: Vec<String>,
+    /// The moves of the solution, line by line.
+    pub commentary: Vec<String>,
+    pub nodes: u64,
+}
+
+pub enum Finding {
+    /// The winner, the number of moves or the keys.
+    Value(Value),
+    /// Why a sequence puzzle has no solution.
+    None(String),
+    Open(Stop),
+}
+
+impl Played {
+    fn of(finding: Finding, meaning: Vec<String>) -> Played {
+        Played { finding, meaning, commentary: Vec::new(), nodes: 0 }
+    }
+}
+
+/// Answers `play` or `keys`, and shows at most so many lines of the solution.
+pub fn play(
+    environment: &Arc<Environment>,
+    play: &Play,
+    strategy: Strategy,
+    most_lines: Option<usize>,
+) -> Outcome<Played> {
     let mut evaluator = Evaluator::new(environment.clone());
     let arguments: Vec<Value> =
         play.arguments.iter().map(|term| evaluator.value(term)).try_collect()?;
@@ -52,20 +82,22 @@ pub fn play(environment: &Arc<Environment>, play: &Play, options: &Options) -> O
     let horizon = horizon(&rules, within);
     if rules.sides.len() == 1 {
         let mut search = Search { reports: true, ..Search::default() };
-        let ask = if play.keys { solitary_keys } else { solitary_play };
-        let reply = ask(&mut rules, &mut search, horizon, options);
+        let played = match play.keys {
+            true => solitary_keys(&mut rules, &mut search, horizon),
+            false => solitary_play(&mut rules, &mut search, horizon, most_lines),
+        };
         return concluded(
-            reply,
+            played,
             search.steps,
-            within.map(|moves| format!("The limit is {}.", in_moves(moves))),
+            within.map(|moves| format!("The limit is {}.", counted(moves, "move"))),
         );
     }
-    let mut analyst = Analyst::new(rules, horizon, options.method, true)?;
-    let reply = if play.keys { keys(&mut analyst) } else { contest(&mut analyst, options) };
+    let mut analyst = Analyst::new(rules, horizon, strategy, true)?;
+    let played = if play.keys { keys(&mut analyst) } else { contest(&mut analyst, most_lines) };
     concluded(
-        reply,
+        played,
         analyst.steps(),
-        within.map(|moves| format!("Each player is allowed {}.", in_moves(moves))),
+        within.map(|moves| format!("Each player is allowed {}.", counted(moves, "move"))),
     )
 }
 
@@ -90,7 +122,7 @@ pub fn winner(
             let line = Search::default().shortest(&mut rules, &start, horizon)?;
             return Ok(line.map_or("none".into(), |line| line.len().into()));
         }
-        let mut analyst = Analyst::new(rules, horizon, Method::Solver, false)?;
+        let mut analyst = Analyst::new(rules, horizon, Strategy::Both, false)?;
         let win = analyst.soonest(&[0, 1], &start, horizon)?;
         Ok(win.map_or("draw", |(winner, _)| analyst.rules.name(winner)).into())
     };
@@ -121,11 +153,6 @@ fn moves_of(player: Player, plies: Plies) -> Plies {
     if player == 0 { plies.div_ceil(2) } else { plies / 2 }
 }
 
-fn in_moves(count: impl Into<Value>) -> String {
-    let count = count.into();
-    format!("{count} move{}", if count.as_i64() == Some(1) { "" } else { "s" })
-}
-
 fn cut_short(most_lines: usize) -> String {
     format!(
         "The solution is cut short here. To see more, run with --max-solutions {}.",
@@ -133,33 +160,33 @@ fn cut_short(most_lines: usize) -> String {
     )
 }
 
-fn concluded(reply: Outcome<Reply>, nodes: u64, allowance: Option<String>) -> Outcome<Reply> {
-    let mut reply = match reply {
-        Err(Fault::Stopped(stop)) => Reply::open(stop),
+fn concluded(played: Outcome<Played>, nodes: u64, allowance: Option<String>) -> Outcome<Played> {
+    let mut played = match played {
+        Err(Fault::Stopped(stop)) => Played::of(Finding::Open(stop), Vec::new()),
         other => other?,
     };
-    reply.meaning.extend(allowance);
-    Ok(Reply { nodes, ..reply })
+    played.meaning.extend(allowance);
+    Ok(Played { nodes, ..played })
 }
 
-fn contest(analyst: &mut Analyst, options: &Options) -> Outcome<Reply> {
+fn contest(analyst: &mut Analyst, most_lines: Option<usize>) -> Outcome<Played> {
     let win = analyst.soonest(&[0, 1], &analyst.rules.start.clone(), analyst.horizon)?;
     let name = win.map_or("draw", |(winner, _)| analyst.rules.name(winner));
-    let mut reply = Reply::of(Finding::Value(name.into()));
-    reply.meaning.push(match win {
+    let meaning = match win {
         Some((winner, plies)) => {
             format!(
                 "{name} wins in {} against the best defence.",
-                in_moves(i64::from(moves_of(winner, plies)))
+                counted(moves_of(winner, plies), "move")
             )
         }
         None => "Neither player can force a win.".into(),
-    });
-    if options.max_solutions.is_none() {
+    };
+    let mut played = Played::of(Finding::Value(name.into()), vec![meaning]);
+    if most_lines.is_none() {
         analyst.allow(2 * analyst.steps() + COMMENTARY_STEPS);
     }
-    reply.commentary = Commentator::on(analyst, win, options.max_solutions.unwrap_or(USUAL_LINES))?;
-    Ok(reply)
+    played.commentary = Commentator::on(analyst, win, most_lines.unwrap_or(USUAL_LINES))?;
+    Ok(played)
 }
 
 /// The opening moves, each once, with the position after it.
@@ -169,7 +196,7 @@ fn openings(rules: &mut Rules, horizon: Plies) -> Outcome<Vec<(Move, Position)>>
     moves.map(|choice| rules.after(&start, &choice).map(|next| (choice, next))).collect()
 }
 
-fn keys(analyst: &mut Analyst) -> Outcome<Reply> {
+fn keys(analyst: &mut Analyst) -> Outcome<Played> {
     let start = analyst.rules.start.clone();
     let (mut keys, mut commentary) = (Vec::new(), Vec::new());
     for (choice, next) in openings(&mut analyst.rules, analyst.horizon)? {
@@ -182,15 +209,10 @@ fn keys(analyst: &mut Analyst) -> Outcome<Reply> {
     commentary.truncate(USUAL_LINES);
     let meaning =
         vec![format!("The opening moves with which {} can force a win.", analyst.rules.name(0))];
-    Ok(Reply { meaning, commentary, ..Reply::of(Finding::Value(Value::set(keys))) })
+    Ok(Played { commentary, ..Played::of(Finding::Value(Value::set(keys)), meaning) })
 }
 
-fn solitary_keys(
-    rules: &mut Rules,
-    search: &mut Search,
-    horizon: Plies,
-    _: &Options,
-) -> Outcome<Reply> {
+fn solitary_keys(rules: &mut Rules, search: &mut Search, horizon: Plies) -> Outcome<Played> {
     let (start, mut keys) = (rules.start.clone(), Vec::new());
     for (choice, next) in openings(rules, horizon)? {
         if search.can_win(rules, &next, left_after(horizon, 1))? {
@@ -198,44 +220,44 @@ fn solitary_keys(
         }
     }
     let meaning = vec!["The opening moves after which the puzzle can be solved.".into()];
-    Ok(Reply { meaning, ..Reply::of(Finding::Value(Value::set(keys))) })
+    Ok(Played::of(Finding::Value(Value::set(keys)), meaning))
 }
 
 fn solitary_play(
     rules: &mut Rules,
     search: &mut Search,
     horizon: Plies,
-    options: &Options,
-) -> Outcome<Reply> {
+    most_lines: Option<usize>,
+) -> Outcome<Played> {
     let start = rules.start.clone();
     let line = match search.shortest(rules, &start, horizon) {
         Ok(Some(line)) => line,
         Ok(None) => {
             let summary = match search.ruled_out == horizon {
-                true => format!("No sequence of at most {} wins.", in_moves(i64::from(horizon))),
+                true => format!("No sequence of at most {} wins.", counted(horizon, "move")),
                 false => "No position that can be reached wins.".into(),
             };
-            return Ok(Reply::of(Finding::None(Reason { summary, ..Reason::default() })));
+            return Ok(Played::of(Finding::None(summary), Vec::new()));
         }
         Err(Fault::Stopped(stop)) => {
-            let least = in_moves(i64::from(search.ruled_out) + 1);
+            let least = counted(i64::from(search.ruled_out) + 1, "move");
             let meaning = vec![format!("A solution, if there is one, takes at least {least}.")];
-            return Ok(Reply { meaning, ..Reply::open(stop) });
+            return Ok(Played::of(Finding::Open(stop), meaning));
         }
         Err(fault) => return Err(fault),
     };
-    let mut reply = Reply::of(Finding::Value(line.len().into()));
-    reply.meaning.push("The fewest moves that win.".into());
+    let meaning = vec!["The fewest moves that win.".into()];
+    let mut played = Played::of(Finding::Value(line.len().into()), meaning);
     if matches!(rules.ending(&start), Ok(Some(rules::Ending::Won(_)))) {
-        reply
+        played
             .meaning
             .push("The start does not count: `wins when` is tested only after a move.".into());
     }
-    let most_lines = options.max_solutions.unwrap_or(10 * USUAL_LINES);
+    let most_lines = most_lines.unwrap_or(10 * USUAL_LINES);
     let width = line.len().min(most_lines).to_string().len();
     for ((position, choice), number) in line.iter().take(most_lines).zip(1..) {
-        reply.commentary.push(format!("{number:>width$}. {}", rules.written(position, choice)?));
+        played.commentary.push(format!("{number:>width$}. {}", rules.written(position, choice)?));
     }
-    reply.commentary.extend((line.len() > most_lines).then(|| cut_short(line.len().div_ceil(10))));
-    Ok(reply)
+    played.commentary.extend((line.len() > most_lines).then(|| cut_short(line.len().div_ceil(10))));
+    Ok(played)
 }

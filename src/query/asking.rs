@@ -10,16 +10,17 @@ use super::inquiry::{Inquiry, Purpose, Searcher, Sketch};
 use super::journal::Page;
 use super::script::{Manner, Script};
 use super::{
-    Answer, CheckedClaim, Constraint, Event, Explanation, Finding, Method, Quote, Reply, Solution,
-    Verdict, constant,
+    Answer, CheckedClaim, Constraint, Event, Explanation, Finding, Method, Quote, Reason, Reply,
+    Solution, Verdict, constant,
 };
 use crate::base::fault::{Fault, Mistake, Outcome, Place};
 use crate::base::limits::{Progress, Stop};
+use crate::base::report::Report;
 use crate::base::source::Span;
 use crate::compile::{Puzzle, reaches};
 use crate::eval::Binding;
-use crate::report::Report;
-use crate::tree::{Action, Claim, GlobalId, Kind, Question, Sense, Statement, Verb};
+use crate::game::{self, Played, Strategy};
+use crate::tree::{Action, Claim, GlobalId, Kind, Play, Question, Sense, Statement, Verb};
 
 /// What the three kinds of statement that give an answer have in common.
 struct Heading<'a> {
@@ -94,7 +95,7 @@ impl Script<'_> {
                     self.reply(inquiry.insert(made), statement, Asked::First, &mut sketch)
                 }),
             Action::Play(play) if self.manner == Manner::Answer => {
-                let play = || crate::game::play(&self.scope.environment, play, self.options);
+                let play = || self.play(play);
                 match self.page(statement) {
                     Some(page) if page.journal.shard.is_some_and(|shard| shard.index > 0) => {
                         Err(Stop::Shard.into())
@@ -197,6 +198,22 @@ impl Script<'_> {
         };
         expectation.check_fits(heading.subject, heading.is_table)?;
         Ok(Some(Some(expectation)))
+    }
+
+    fn play(&self, play: &Play) -> Outcome<Reply> {
+        let strategy = match self.options.method {
+            Method::Solver | Method::Swept => Strategy::Both,
+            Method::GenerateAndTest => Strategy::Survey,
+            Method::Splintered => Strategy::Prover,
+        };
+        let Played { finding, meaning, commentary, nodes } =
+            game::play(&self.scope.environment, play, strategy, self.options.max_solutions)?;
+        let reply = match finding {
+            game::Finding::Value(value) => Reply::of(Finding::Value(value)),
+            game::Finding::None(why) => Reply::of(Finding::None(Reason::saying(why))),
+            game::Finding::Open(stop) => Reply::open(stop),
+        };
+        Ok(Reply { meaning, commentary, nodes, ..reply })
     }
 
     fn inquiry(&self, question: &Question) -> Outcome<Inquiry> {

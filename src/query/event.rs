@@ -1,7 +1,7 @@
 //! What a run reports as it goes.
 
 use super::{Answer, Quote};
-use crate::report::Report;
+use crate::base::report::Report;
 
 pub enum Event {
     Title(String),

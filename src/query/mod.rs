@@ -26,10 +26,10 @@ use script::{Manner, Scope, Script};
 
 use crate::base::fault::{Fault, Mistake, Outcome};
 use crate::base::limits::Watch;
+use crate::base::report::Report;
 use crate::base::source::Source;
 use crate::check::{self, Checker, Mode};
 use crate::eval::{Environment, Evaluator};
-use crate::report::Report;
 use crate::search::Crew;
 use crate::tree::{Action, Statement, Term};
 use crate::value::Value;
@@ -258,6 +258,7 @@ impl Interpreter {
         let environment = Arc::make_mut(&mut scope.environment);
         (environment.program, environment.watch) =
             (Arc::new(checked.checker.program().clone()), self.watch.clone());
+        environment.winner = Some(crate::game::winner);
         let mut script = self.script(scope, &checked.replacements, manner, grace, sink);
         let ended = script.run(&checked.statements);
         if let Some(journal) = self.options.journal.as_ref().filter(|_| manner == Manner::Answer) {

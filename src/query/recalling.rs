@@ -9,7 +9,7 @@ use super::footprint::{Footprint, action_terms};
 use super::journal::{Page, mends};
 use super::script::{Manner, Script};
 use crate::base::fault::Mistake;
-use crate::report::Report;
+use crate::base::report::Report;
 use crate::tree::{Action, Statement, Term};
 
 impl Script<'_> {

@@ -3,7 +3,7 @@
 use super::parser::{Builder, Children, Pair, Parsed, Rule};
 use super::tree::{Expression, Form};
 use crate::base::fault::Mistake;
-use crate::tree::DomainForm;
+use crate::value::DomainForm;
 use crate::value::{RouteKind, Turning};
 
 impl<'s> Builder<'s> {

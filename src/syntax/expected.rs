@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::habits::{nearest, only_starts_statements, quote};
+use super::habits::only_starts_statements;
 use super::layout::Layout;
 use super::parser::Rule;
 use super::token::{Token, TokenKind, tokens};
 use crate::base::fault::Mistake;
 use crate::base::source::Span;
+use crate::base::words::{nearest, quote};
 
 const STATEMENT_WORDS: [&str; 21] = [
     "let", "def", "find", "require", "param", "use", "case", "for", "title", "source", "print",

@@ -8,8 +8,8 @@ use pest::iterators::Pairs;
 use super::parser::{Builder, Children, Pair, Parsed, Rule};
 use super::tree::{Brackets, Clause, Connective, Expression, Form, Pattern};
 use crate::base::fault::Mistake;
+use crate::base::operators::{Operator, Relation};
 use crate::base::source::Span;
-use crate::tree::{Operator, Relation};
 
 type Run<'p> = Peekable<Pairs<'p, Rule>>;
 

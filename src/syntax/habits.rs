@@ -4,17 +4,7 @@ use super::token::{Token, TokenKind};
 use crate::base::fault::Mistake;
 use crate::base::limits::NESTING;
 use crate::base::typed;
-
-/// The longest piece of the user's text that a message quotes.
-const QUOTED_CHARACTERS: usize = 40;
-
-/// The user's text in backticks, cut short if it is long.
-pub fn quote(text: &str) -> String {
-    let line = text.lines().next().unwrap_or("");
-    let shown: String = line.chars().take(QUOTED_CHARACTERS).collect();
-    let cut = if shown.len() < text.len() { "…" } else { "" };
-    format!("`{shown}{cut}`")
-}
+use crate::base::words::quote;
 
 pub fn only_starts_statements(word: &str) -> bool {
     matches!(word, "let" | "def" | "find" | "require" | "param" | "use" | "case")
@@ -172,19 +162,4 @@ fn plain_spelling(character: char) -> Option<&'static str> {
         '½' => "1/2",
         _ => return None,
     })
-}
-
-/// The candidate that the word most likely misspells.
-pub fn nearest<'c>(word: &str, candidates: impl Iterator<Item = &'c str>) -> Option<&'c str> {
-    let length = word.chars().count();
-    if length > QUOTED_CHARACTERS {
-        return None;
-    }
-    let (word, slack) = (word.to_lowercase(), length / 3);
-    candidates
-        .filter(|candidate| candidate.len().abs_diff(word.len()) <= 2 * slack)
-        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
-        .filter(|&(distance, _)| distance <= slack.min(3))
-        .min()
-        .map(|(_, candidate)| candidate)
 }

@@ -13,7 +13,6 @@ mod token;
 pub mod tree;
 
 pub use format::format;
-pub use habits::{nearest, quote};
 pub use layout::is_unfinished;
 pub use parser::{parse, parse_expression, with_deep_stack};
 pub use token::{RESERVED, Token, TokenKind, tokens};

@@ -3,10 +3,11 @@
 use super::expression::relation;
 use super::parser::{Builder, Children, Pair, Parsed, Rule};
 use super::tree::{
-    Action, Assignment, Claim, Expression, Game, Name, Play, Player, Question, Statement,
+    Action, Assignment, Claim, Expression, Game, Name, Play, Player, Question, Sense, Statement,
+    Verb,
 };
 use crate::base::fault::Mistake;
-use crate::tree::{Relation, Sense, Verb};
+use crate::base::operators::Relation;
 
 impl<'s> Builder<'s> {
     pub fn statement(&mut self, statement: Pair) -> Parsed<Statement<'s>> {

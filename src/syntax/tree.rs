@@ -1,7 +1,8 @@
 //! A file as it was written: names are still words.
 
+use crate::base::operators::{Operator, Relation};
 use crate::base::source::Span;
-use crate::tree::{DomainForm, Operator, Relation, Sense, Verb};
+use crate::value::DomainForm;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Name<'s> {
@@ -158,4 +159,21 @@ impl<'s> Pattern<'s> {
             Pattern::Tuple(parts, _) => parts.iter().flat_map(Pattern::names).collect(),
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verb {
+    Solve,
+    List,
+    Count,
+    /// `maximize` or `minimize`
+    Optimize,
+    Verify,
+    Measure,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sense {
+    Maximize,
+    Minimize,
 }

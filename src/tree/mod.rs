@@ -9,3 +9,7 @@ pub use builtin::Builtin;
 pub use statement::*;
 pub use term::*;
 pub use walk::replace;
+
+pub use crate::base::operators::{Field, Operator, Relation};
+pub use crate::syntax::tree::{Sense, Verb};
+pub use crate::value::DomainForm;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Clause, GameId, GlobalId, Relation, Term};
+use super::{Clause, GameId, GlobalId, Relation, Sense, Term, Verb};
 use crate::base::source::{Sources, Span};
 
 /// Everything declared so far. It only grows: a name declared again takes a new slot.
@@ -108,23 +108,6 @@ impl Question {
         let lists = self.conditions.iter().chain(up_to).chain(&self.showing);
         objective.chain(given).chain(&self.by).chain(&self.distinct).chain(lists)
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verb {
-    Solve,
-    List,
-    Count,
-    /// `maximize` or `minimize`
-    Optimize,
-    Verify,
-    Measure,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sense {
-    Maximize,
-    Minimize,
 }
 
 #[derive(Clone, Debug)]

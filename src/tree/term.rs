@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Builtin;
+use super::{Builtin, DomainForm, Field, Operator, Relation};
 use crate::base::fault::Fault;
 use crate::base::source::Span;
-use crate::value::{RouteKind, Turning, Value};
+use crate::value::Value;
 
 /// A place in `Program::globals`: a name declared by a statement.
 pub type GlobalId = usize;
@@ -77,49 +77,6 @@ pub enum Kind {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Div,
-    Mod,
-    Power,
-    Range,
-    Intersect,
-    Union,
-    On,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Relation {
-    Equal,
-    Unequal,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
-    In,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Field {
-    X,
-    Y,
-    Z,
-    From,
-    To,
-    Dx,
-    Dy,
-    Edge,
-    Over,
-    Ends,
-    Source,
-    Before,
-    After,
-}
-
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Comprehension {
     pub collect: Collect,
@@ -150,33 +107,6 @@ pub enum Clause {
 pub enum Pattern {
     Name(LocalId),
     Tuple(Vec<Pattern>),
-}
-
-/// Each form says which terms go with it, in order. An inner domain is a `Domain` term or a set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum DomainForm {
-    /// The elements; the size, if given.
-    Set,
-    /// The elements; the size.
-    Bag,
-    /// The elements; the size.
-    List,
-    /// The elements.
-    Permutation,
-    /// The keys; the domain of the values.
-    Map,
-    /// The graph; then those of `from`, `to` and `within` that are given.
-    Route { kind: RouteKind, closed: bool, from: bool, to: bool, within: bool },
-    /// The graph.
-    SpanningTree,
-    /// The size.
-    Tree { rooted: bool },
-    /// The region; the shapes. A packing is not `exact`.
-    Tiling { exact: bool, repeated: bool, turning: Option<Turning> },
-    /// The list of source regions; the target region; the size.
-    Dissection { turning: Option<Turning> },
-    /// The two ends.
-    Real,
 }
 
 impl PartialEq for Node {

@@ -9,7 +9,7 @@ use super::network::Closure;
 use super::{Collate, Domain, Map, Set, Value, likeness};
 use crate::base::fault::{Mistake, Outcome};
 use crate::base::limits::Watch;
-use crate::tree::Relation;
+use crate::base::operators::Relation;
 
 static UNWATCHED: LazyLock<Watch> = LazyLock::new(Watch::default);
 

@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{Cell, Map, Number, Set, Value, check_elements};
 use crate::base::fault::{Mistake, Outcome};
 use crate::base::typed;
+use crate::base::words::counted;
 
 /// What may be drawn for a void, or for a cell.
 const OTHER_DOTS: [&str; 6] = ["·", "∙", "⋅", "․", "．", "・"];
@@ -116,9 +117,10 @@ pub fn tokens(picture: &str) -> Outcome<Map> {
     if let Some((place, row)) = table.iter().find_position(|row| row.len() != table[0].len()) {
         let unit = if has_words { "word" } else { "character" };
         let (line, length, first) = (place + 1, row.len(), table[0].len());
-        let plural = if length == 1 { "" } else { "s" };
-        let message =
-            format!("line {line} of this grid has {length} {unit}{plural}, but line 1 has {first}");
+        let message = format!(
+            "line {line} of this grid has {}, but line 1 has {first}",
+            counted(length, unit)
+        );
         let hint = match (length, has_words) {
             (0, _) => "take out the blank line",
             (_, true) => {

@@ -27,7 +27,7 @@ pub use cell::{Bounds, Cell};
 pub use collation::{Collate, Collated};
 pub use comparison::{Forms, compare, compare_watched};
 pub use deep::Items;
-pub use domain::{Dissection, Domain, Part, Sizes, Tiling, Turning};
+pub use domain::{Dissection, Domain, DomainForm, Part, Sizes, Tiling, Turning};
 pub use map::Map;
 pub use network::{Edge, Graph, Move, Piece, Route, RouteKind};
 pub use number::Number;

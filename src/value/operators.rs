@@ -4,7 +4,7 @@ use super::comparison::{differ_in_form, missing_from};
 use super::{Bounds, Cell, Number, Set, Value, Wrap, likeness, make_room, network};
 use crate::base::fault::{Fault, Mistake, Outcome};
 use crate::base::limits::Watch;
-use crate::tree::{Field, Operator};
+use crate::base::operators::{Field, Operator};
 
 #[inline]
 pub fn binary(operator: Operator, left: &Value, right: &Value, watch: &Watch) -> Outcome<Value> {

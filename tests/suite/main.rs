@@ -15,6 +15,7 @@ mod graphs;
 mod insides;
 mod keeping;
 mod language;
+mod layers;
 mod library;
 mod long_searches;
 mod manual;

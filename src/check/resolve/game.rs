@@ -4,9 +4,9 @@ use super::term::check_arity;
 use super::{Resolver, texts};
 use crate::base::fault::Mistake;
 use crate::base::source::Span;
+use crate::base::words::{nearest, quote};
 use crate::check::names::Space;
 use crate::syntax::tree::{self as written, Assignment, Expression, Form, Name};
-use crate::syntax::{nearest, quote};
 use crate::tree::{Clause, Game, GameId, GameMove, Kind, Pattern, Play, Player, Term};
 
 impl<'s> Resolver<'_, '_, 's> {

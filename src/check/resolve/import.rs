@@ -10,10 +10,10 @@ use super::Resolver;
 use crate::base::fault::Mistake;
 use crate::base::limits::USE_DEPTH;
 use crate::base::source::{Sources, Span};
+use crate::base::words::quote;
 use crate::check::names::{Entry, Names, Space};
 use crate::check::read::read_through;
 use crate::check::{Job, Mode, PRELUDE_SOURCE};
-use crate::syntax::quote;
 use crate::tree::{Action, Statement};
 
 type Exports = Rc<[(Space, String, Entry)]>;

@@ -12,8 +12,9 @@ use super::names::Space;
 use super::{Job, Mode};
 use crate::base::fault::Mistake;
 use crate::base::source::Span;
+use crate::base::words::quote;
+use crate::syntax;
 use crate::syntax::tree::Name;
-use crate::syntax::{self, quote};
 use crate::tree::{Global, GlobalId, Kind, LocalId, Statement, Term};
 pub use import::Imports;
 

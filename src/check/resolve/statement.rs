@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::{Resolver, texts};
 use crate::base::fault::Mistake;
 use crate::base::source::Span;
+use crate::base::words::quote;
 use crate::check::names::Space;
-use crate::syntax::quote;
 use crate::syntax::tree::{self as written, Action as Written, Name};
 use crate::tree::{
     Acting, Action, Claim, Collect, Comprehension, Expected, Function, Game, GlobalId, Kind,

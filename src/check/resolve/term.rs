@@ -6,10 +6,9 @@ use super::Resolver;
 use crate::base::fault::{Fault, Mistake};
 use crate::base::limits::NESTING;
 use crate::base::source::Span;
-use crate::check::counted;
+use crate::base::words::{counted, quote};
 use crate::check::names::Space;
 use crate::eval::library;
-use crate::syntax::quote;
 use crate::syntax::tree::{self as written, Brackets, Connective, Expression, Form, Name};
 use crate::tree::{
     Builtin, Clause, Collect, Comprehension, DomainForm, Field, Kind, Operator, Pattern, Relation,

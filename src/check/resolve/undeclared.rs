@@ -6,11 +6,12 @@ use super::Resolver;
 use super::term::FIELDS;
 use crate::base::fault::Mistake;
 use crate::base::source::Span;
+use crate::base::words::{nearest, quote};
 use crate::check::names::Space;
 use crate::check::{MOST_MISTAKES, Mode};
 use crate::eval::library;
+use crate::syntax::tokens;
 use crate::syntax::tree::Name;
-use crate::syntax::{nearest, quote, tokens};
 use crate::value::Cell;
 
 impl Resolver<'_, '_, '_> {

@@ -10,7 +10,7 @@ use super::types::{Holder, Type};
 use super::{Frame, Typer, hints};
 use crate::base::fault::Mistake;
 use crate::base::source::Span;
-use crate::check::counted;
+use crate::base::words::counted;
 use crate::syntax::with_deep_stack;
 use crate::tree::{Builtin, Function, FunctionId, Term};
 

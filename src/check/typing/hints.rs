@@ -2,7 +2,8 @@
 
 use super::types::{Holder, Type};
 use crate::base::fault::Mistake;
-use crate::syntax::{TokenKind, quote, tokens};
+use crate::base::words::quote;
+use crate::syntax::{TokenKind, tokens};
 use crate::tree::Operator;
 use crate::value::Cell;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::types::{Holder, Type};
 use super::{Frame, Typer};
 use crate::base::fault::Mistake;
-use crate::syntax::quote;
+use crate::base::words::quote;
 use crate::tree::{
     Acting, Action, Claim, Expected, Game, GlobalId, Kind, Play, Question, Relation, Statement,
     Term, Verb,

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::style::{FAINT, QUESTION, STRONG, styled};
 use super::text::{PAGE, indented, wrapped};
 use crate::base::fault::Mistake;
+use crate::base::words::nearest;
 use crate::eval::library;
 use crate::syntax;
 
@@ -95,10 +96,8 @@ pub fn help(name: &str) -> Result<String, Mistake> {
     let name = name.trim_end_matches("()");
     let mut found = entries.iter().filter(|entry| entry.names.contains(&name)).peekable();
     if found.peek().is_none() {
-        let hint = match syntax::nearest(
-            name,
-            entries.iter().flat_map(|entry| entry.names.iter().copied()),
-        ) {
+        let hint = match nearest(name, entries.iter().flat_map(|entry| entry.names.iter().copied()))
+        {
             Some(near) => format!("did you mean `{near}`?"),
             None => "`puz doc` alone, or `:doc` in the REPL, lists every name".to_owned(),
         };

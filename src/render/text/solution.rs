@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::columns::{abreast, filled, indented, spaces};
 use super::{Lines, PAGE, board, network, shortened};
+use crate::base::words::counted;
 use crate::query::{Answer, Solution};
-use crate::render::counted;
 use crate::render::figure::{self, Body, Figure, label};
 use crate::render::style::{FAINT, PLAIN, QUESTION, STRONG, printable, styled, width};
 use crate::value::Value;

@@ -1,8 +1,8 @@
 //! An answer in words: what it is, and how far it can be relied on.
 
 use crate::base::limits::Stop;
+use crate::base::words::counted;
 use crate::query::{Answer, Finding, Verdict};
-use crate::render::counted;
 use crate::render::style::{BAD, GOOD, OPEN, STRONG, styled};
 use crate::value::Value;
 

@@ -14,11 +14,37 @@ pub use dissection::{Dissection, Part};
 pub use shape::Turning;
 pub use tiling::Tiling;
 
-use super::network::{RouteDomain, TreeDomain};
+use super::network::{RouteDomain, RouteKind, TreeDomain};
 use super::{Holdings, Number, Set, Value};
 use crate::base::fault::{Fault, Mistake, Outcome, Place};
 use crate::base::limits::Watch;
-use crate::tree::DomainForm;
+
+/// Each form says which terms go with it, in order. An inner domain is a `Domain` term or a set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DomainForm {
+    /// The elements; the size, if given.
+    Set,
+    /// The elements; the size.
+    Bag,
+    /// The elements; the size.
+    List,
+    /// The elements.
+    Permutation,
+    /// The keys; the domain of the values.
+    Map,
+    /// The graph; then those of `from`, `to` and `within` that are given.
+    Route { kind: RouteKind, closed: bool, from: bool, to: bool, within: bool },
+    /// The graph.
+    SpanningTree,
+    /// The size.
+    Tree { rooted: bool },
+    /// The region; the shapes. A packing is not `exact`.
+    Tiling { exact: bool, repeated: bool, turning: Option<Turning> },
+    /// The list of source regions; the target region; the size.
+    Dissection { turning: Option<Turning> },
+    /// The two ends.
+    Real,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Domain {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::base::fault::{Fault, Mistake, Outcome, Place};
 use crate::base::typed;
-use crate::syntax::quote;
+use crate::base::words::quote;
 use crate::value::Value;
 
 const FORM: &str = "one dash joins two names and a comma parts two chains, as in \"A-B-C, A-D\"; `digraph` makes each dash one-way";

@@ -10,7 +10,7 @@ use super::route::{Route, RouteKind};
 use super::{Named, RouteDomain};
 use crate::base::fault::{Mistake, Outcome};
 use crate::base::typed;
-use crate::syntax::quote;
+use crate::base::words::quote;
 use crate::value::{Cell, Value};
 
 const FORWARD: [char; 7] = ['>', '→', '⟶', '⇒', '➔', '➜', '➝'];

@@ -37,7 +37,7 @@ pub use trees::TreeDomain;
 use self::lines::{Vectors, shortest_vectors};
 use super::{Holdings, Set, Transform, Value};
 use crate::base::fault::{Mistake, Outcome};
-use crate::tree::Field;
+use crate::base::operators::Field;
 
 /// What moves the nodes. Whether it reverses is left to `image`.
 pub type Relabel<'a> = &'a Transform;

@@ -13,7 +13,7 @@ use super::route::{Closure, Route, RouteKind, least_rotation};
 use super::{Edge, Named, graph_of};
 use crate::base::fault::{Mistake, Outcome};
 use crate::base::limits::Watch;
-use crate::tree::DomainForm;
+use crate::value::DomainForm;
 use crate::value::{Value, Visit};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

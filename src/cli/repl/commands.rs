@@ -10,11 +10,12 @@ use super::line::{Line, Role};
 use super::mentions::Mention;
 use super::session::{Done, refusal, typed};
 use crate::base::fault::Mistake;
+use crate::base::words::{counted, nearest};
 use crate::check;
 use crate::cli::{files, printer};
+use crate::render::reference;
 use crate::render::style::{PLAIN, STRONG, styled};
 use crate::render::text::{Setting, shortened, table};
-use crate::render::{counted, reference};
 use crate::syntax;
 
 pub struct Command {
@@ -90,7 +91,7 @@ pub fn run(repl: &mut Repl, text: &str) -> Done {
         command.name.starts_with(name) && command.name.ends_with('!') == name.ends_with('!')
     });
     let Ok(command) = fitting.exactly_one() else {
-        let near = syntax::nearest(name, COMMANDS.iter().map(|command| command.name));
+        let near = nearest(name, COMMANDS.iter().map(|command| command.name));
         let hint = near.map_or_else(
             || "`:help` lists the commands, and `:quit` leaves".to_owned(),
             |near| format!("did you mean `:{near}`?"),

@@ -11,12 +11,12 @@ use super::line::{Line, Role};
 use super::mentions::Mention;
 use super::script::{Change, Renamed, Script};
 use crate::base::fault::Mistake;
+use crate::base::report::Report;
 use crate::base::source::Source;
 use crate::check::Mode;
 use crate::cli::console::placeless;
 use crate::cli::monitor::{self, Sink};
 use crate::query::{Event, Interpreter, Options};
-use crate::report::Report;
 
 const MOST_TO_UNDO: usize = 200;
 /// A statement that took longer is not run again for a change below it.
