@@ -1,12 +1,12 @@
 //! The files that a run reads. A checkpoint must know them again, and a shard carries them to `merge`.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io::{self, Cursor, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::base::fault::Mistake;
+use crate::base::host::{Entry, HOST};
 use crate::base::limits::DATA_BYTES;
 
 /// By default it keeps nothing. Clones share what is kept.
@@ -45,7 +45,7 @@ impl Archive {
     }
 
     pub fn open(&self, path: &Path) -> Result<Box<dyn Read>, Mistake> {
-        let Some(store) = &self.0 else { return Ok(Box::new(plain_file(path)?)) };
+        let Some(store) = &self.0 else { return plain_file(path) };
         let (name, mut contents) = (store.name(path), store.contents());
         if !contents.files.contains_key(name) {
             store.reach.admit(path)?;
@@ -59,7 +59,7 @@ impl Archive {
 
     /// The same for every path to one source file. `None` if there is no such file.
     pub fn identity(&self, path: &Path) -> Option<PathBuf> {
-        let Some(store) = &self.0 else { return path.canonicalize().ok() };
+        let Some(store) = &self.0 else { return HOST.canonical(path).ok() };
         let (name, mut contents) = (store.name(path), store.contents());
         if matches!(store.reach, Reach::Nowhere) {
             let name = contents.aliases.get(name).map_or(name, PathBuf::as_path);
@@ -70,9 +70,9 @@ impl Archive {
             });
             return found.cloned();
         }
-        let identity = path.canonicalize().ok()?;
+        let identity = HOST.canonical(path).ok()?;
         let is_same = |kept: &&PathBuf| {
-            store.folder.join(kept).canonicalize().is_ok_and(|kept| kept == identity)
+            HOST.canonical(&store.folder.join(kept)).is_ok_and(|kept| kept == identity)
         };
         if !contents.files.contains_key(name)
             && let Some(first) = contents.files.keys().find(is_same).cloned()
@@ -106,7 +106,7 @@ impl Reach {
                 "`merge` reads nothing but the shards: run them again where that file can be read",
             )),
             Reach::Within(places) => {
-                let real = path.canonicalize().map_err(|error| unreadable(&name, &error))?;
+                let real = HOST.canonical(path).map_err(|error| unreadable(&name, &error))?;
                 if places.iter().any(|place| real.starts_with(place)) {
                     return Ok(());
                 }
@@ -124,15 +124,15 @@ impl Reach {
 }
 
 /// A pipe or a device may never answer, and would not give the same text twice.
-fn plain_file(path: &Path) -> Result<File, Mistake> {
+fn plain_file(path: &Path) -> Result<Box<dyn Read>, Mistake> {
     let name = path.display();
-    match path.metadata() {
-        Ok(found) if found.is_dir() => Err(unreadable(name, &ErrorKind::IsADirectory.into())),
-        Ok(found) if !found.is_file() => {
+    match HOST.entry(path) {
+        Ok(Entry::Folder) => Err(unreadable(name, &ErrorKind::IsADirectory.into())),
+        Ok(Entry::Other) => {
             Err(Mistake::new(format!("{name} is a pipe or a device, not a plain file"))
                 .hint("save what it gives in a file, and name that"))
         }
-        _ => File::open(path).map_err(|error| unreadable(name, &error)),
+        _ => HOST.open(path).map_err(|error| unreadable(name, &error)),
     }
 }
 

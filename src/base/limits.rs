@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate};
+pub use crate::base::host::Guard;
+use crate::base::host::HOST;
 
 pub const SOURCE_BYTES: u64 = 16 << 20;
 pub const DATA_BYTES: u64 = 256 << 20;
@@ -76,24 +76,6 @@ struct Shared {
 #[derive(Clone, Debug, Default)]
 pub struct Watch(Arc<Shared>);
 
-/// Ends the thread of `Watch::guard` when dropped.
-pub struct Guard {
-    _alive: mpsc::Sender<()>,
-}
-
-impl Guard {
-    fn ticking(mut tick: impl FnMut() + Send + 'static) -> Guard {
-        let (alive, dropped) = mpsc::channel();
-        std::thread::spawn(move || {
-            while dropped.recv_timeout(Duration::from_millis(10)) == Err(RecvTimeoutError::Timeout)
-            {
-                tick();
-            }
-        });
-        Guard { _alive: alive }
-    }
-}
-
 impl Watch {
     /// One relaxed load: cheap enough for any loop but a search kernel's.
     #[inline]
@@ -116,10 +98,7 @@ impl Watch {
 
     /// Whether `bytes` more would be within the memory limit.
     pub fn has_room(&self, bytes: u64) -> bool {
-        let Some(used) = memory_stats::memory_stats() else { return true };
-        let fits = |used: usize, limit| (used as u64).saturating_add(bytes) <= limit;
-        // An allocation that `ulimit -v` refuses would abort, so some addresses are kept in hand.
-        fits(used.physical_mem, self.memory_limit()) && fits(used.virtual_mem, addresses() / 8 * 7)
+        HOST.has_room(bytes, self.memory_limit())
     }
 
     /// Stops the run if `bytes` more would pass the memory limit. Call it before a large allocation.
@@ -139,12 +118,12 @@ impl Watch {
         }
     }
 
-    /// Enforces these limits from another thread, for as long as the guard lives.
+    /// Enforces these limits for as long as the guard lives.
     pub fn guard(&self, time: Option<Duration>, memory: Option<u64>) -> Guard {
-        let (watch, started) = (self.clone(), Instant::now());
+        let (watch, started) = (self.clone(), HOST.now());
         self.0.memory_limit.store(memory.unwrap_or(0), Relaxed);
-        Guard::ticking(move || {
-            if time.is_some_and(|limit| started.elapsed() >= limit) {
+        ticking(move || {
+            if time.is_some_and(|limit| HOST.since(started) >= limit) {
                 watch.stop(Stop::Time);
             }
             let _ = watch.reserve(0);
@@ -154,18 +133,18 @@ impl Watch {
     /// The most that the process may hold. Reading the system's figure is put off, since most runs never need it.
     pub fn memory_limit(&self) -> u64 {
         if self.0.memory_limit.load(Relaxed) == 0 {
-            self.0.memory_limit.store((available_memory() / 4 * 3).max(1), Relaxed);
+            self.0.memory_limit.store((HOST.available_memory() / 4 * 3).max(1), Relaxed);
         }
         self.0.memory_limit.load(Relaxed)
     }
 
     /// A watch for an optional task, which stops after that time or when this one does.
     pub fn briefly(&self, time: Duration) -> (Watch, Guard) {
-        let (outer, inner, started) = (self.clone(), Watch::default(), Instant::now());
+        let (outer, inner, started) = (self.clone(), Watch::default(), HOST.now());
         inner.0.memory_limit.store(self.0.memory_limit.load(Relaxed), Relaxed);
         let watch = inner.clone();
-        let guard = Guard::ticking(move || {
-            if outer.check().is_err() || started.elapsed() >= time {
+        let guard = ticking(move || {
+            if outer.check().is_err() || HOST.since(started) >= time {
                 watch.stop(Stop::Time);
             }
         });
@@ -176,9 +155,9 @@ impl Watch {
     pub fn with_grace(&self, time: Duration) -> (Watch, Guard) {
         let (outer, inner, mut stopped_at) = (self.clone(), Watch::default(), None);
         let watch = inner.clone();
-        let guard = Guard::ticking(move || {
+        let guard = ticking(move || {
             if let Err(stop) = outer.check()
-                && stopped_at.get_or_insert_with(Instant::now).elapsed() >= time
+                && HOST.since(*stopped_at.get_or_insert(HOST.now())) >= time
             {
                 watch.stop(stop);
             }
@@ -197,28 +176,6 @@ impl Watch {
     }
 }
 
-fn available_memory() -> u64 {
-    // Stacks and the allocator claim addresses that they never fill.
-    let addressable = addresses() - (addresses() / 2).min(256 << 20);
-    let Ok(mut system) = sysinfo::System::new() else { return addressable };
-    let own = Pid::from_u32(std::process::id());
-    system.refresh_memory();
-    system.refresh_processes_specifics(
-        ProcessesToUpdate::Some(&[own]),
-        false,
-        ProcessRefreshKind::nothing(),
-    );
-    // A cgroup's "free" memory leaves out the file cache, which it gives up on demand.
-    let group = system.process(own).and_then(Process::cgroup_limits);
-    let in_group = group.map_or(u64::MAX, |group| group.total_memory.saturating_sub(group.rss));
-    system.available_memory().min(in_group).min(addressable)
-}
-
-/// What `ulimit -v` allows.
-fn addresses() -> u64 {
-    #[cfg(unix)]
-    if let Some(most) = rustix::process::getrlimit(rustix::process::Resource::As).current {
-        return most;
-    }
-    u64::MAX
+fn ticking(tick: impl FnMut() + Send + 'static) -> Guard {
+    HOST.every(Duration::from_millis(10), Box::new(tick))
 }

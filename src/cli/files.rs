@@ -1,14 +1,14 @@
 //! The files that the command is given.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
 use crate::base::archive::unreadable;
 use crate::base::fault::Mistake;
-use crate::base::saving;
+use crate::base::host::HOST;
 use crate::base::source::Source;
 use crate::check;
 
@@ -74,12 +74,12 @@ pub fn make_folder(folder: &Path) -> Result<(), Mistake> {
 
 /// Writes a puzzle to the file that the user named.
 pub fn write(path: &Path, text: &str) -> Result<(), Mistake> {
-    saving::rewrite(path, text.as_bytes()).map_err(|error| unwritable(path, &error))
+    HOST.rewrite(path, text.as_bytes()).map_err(|error| unwritable(path, &error))
 }
 
 /// The user did not choose every picture's name, so a link of that name is not followed.
 pub fn write_picture(path: &Path, text: &str) -> Result<(), Mistake> {
-    let written = saving::replace(path, |file| file.write_all(text.as_bytes()));
+    let written = HOST.replace(path, false, &|file| file.write_all(text.as_bytes()));
     written.map_err(|error| unwritable(path, &error))
 }
 

@@ -2,15 +2,11 @@
 
 use std::io::{self, Seek, Write};
 
-use tempfile::SpooledTempFile;
-
 use super::console::Console;
+use crate::base::host::{HOST, Spool};
 use crate::query::Answer;
 use crate::render::json;
 use crate::search::Shard;
-
-/// More of a list's `showing` than this waits in a file.
-const MOST_HELD: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Records {
@@ -18,7 +14,7 @@ pub struct Records {
     /// The members of a shard's latest line, which may have to carry the result.
     held: Option<String>,
     /// While a list's line is open: its `showing` so far.
-    showing: Option<SpooledTempFile>,
+    showing: Option<Box<dyn Spool>>,
 }
 
 impl Records {
@@ -31,7 +27,7 @@ impl Records {
             None => (format!("{{{},\"solutions\":[", json::question(answer)), ""),
             Some(_) => (",".to_owned(), ","),
         };
-        let spool = self.showing.get_or_insert_with(|| SpooledTempFile::new(MOST_HELD));
+        let spool = self.showing.get_or_insert_with(|| HOST.spool());
         console.verbatim(|out| {
             if let Some(shown) = json::shown(solutions) {
                 write!(spool, "{comma}{shown}")?;

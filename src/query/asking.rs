@@ -1,7 +1,6 @@
 //! Answers one `print`, question or game, and checks its claim.
 
 use std::cell::RefCell;
-use std::time::Instant;
 
 use itertools::Itertools;
 
@@ -14,6 +13,7 @@ use super::{
     Solution, Verdict, constant,
 };
 use crate::base::fault::{Fault, Mistake, Outcome, Place};
+use crate::base::host::{HOST, Instant};
 use crate::base::limits::{Progress, Stop};
 use crate::base::report::Report;
 use crate::base::source::Span;
@@ -76,7 +76,7 @@ enum Asked {
 
 impl Script<'_> {
     pub fn answer(&mut self, statement: &Statement) -> Outcome<()> {
-        let (started, heading) = (Instant::now(), Heading::of(statement));
+        let (started, heading) = (HOST.now(), Heading::of(statement));
         if !self.is_selected && heading.name.is_none() {
             return Ok(());
         }
@@ -161,7 +161,7 @@ impl Script<'_> {
                 .into());
         };
         let (started, mut searcher) =
-            (Instant::now(), Searcher::new(self.crew.clone(), Purpose::Search, None));
+            (HOST.now(), Searcher::new(self.crew.clone(), Purpose::Search, None));
         let another = match inquiry.another(&shown, &mut searcher, self.grace) {
             Err(Fault::Stopped(stop)) => Some(Reply::open(stop)),
             other => other?,
@@ -263,7 +263,7 @@ impl Script<'_> {
         let page = page.map(|page| if asked == Asked::First { page } else { page.part("unique") });
         let streams =
             self.options.streams && self.is_selected && asked == Asked::First && page.is_none();
-        let blank = self.labelled(statement, Reply::open(Stop::Enough), None, Instant::now());
+        let blank = self.labelled(statement, Reply::open(Stop::Enough), None, HOST.now());
         let (sources, sink) =
             (&self.scope.environment.program.sources, RefCell::new(&mut *self.sink));
         let warn = |warning: Mistake| {
@@ -368,7 +368,7 @@ impl Script<'_> {
             params,
             reply,
             claim,
-            elapsed: started.elapsed(),
+            elapsed: HOST.since(started),
         }
     }
 

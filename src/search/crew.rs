@@ -3,12 +3,10 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPool;
 
+use crate::base::host::HOST;
 use crate::base::limits::Watch;
-
-/// Room for the evaluator, which judges solutions on these threads.
-const STACK_BYTES: usize = 4 << 20;
 
 /// The calling thread and its helpers, which start only when a search has proved long.
 #[derive(Clone)]
@@ -42,13 +40,7 @@ impl Crew {
 
     /// Where the system refuses more threads, one does the work.
     fn pool(&self) -> Option<&ThreadPool> {
-        let build = || {
-            let threads =
-                self.threads.or_else(|| Some(std::thread::available_parallelism().ok()?.get()));
-            let helpers = threads.filter(|&threads| threads > 1)? - 1;
-            ThreadPoolBuilder::new().num_threads(helpers).stack_size(STACK_BYTES).build().ok()
-        };
-        self.pool.get_or_init(build).as_ref()
+        self.pool.get_or_init(|| HOST.helpers(self.threads)).as_ref()
     }
 
     /// Runs `lead` on this thread, and `help` on each of the others.

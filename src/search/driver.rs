@@ -2,12 +2,13 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::agenda::{Agenda, Task};
 use super::walker::{Pause, Stint, Walker};
 use super::{Crew, Flow, Score, Solution, Stretch, Tally, Tree};
 use crate::base::fault::Fault;
+use crate::base::host::{HOST, Instant};
 
 /// How long a worker should go without looking at the agenda and the watch.
 const STINT: Duration = Duration::from_micros(400);
@@ -45,7 +46,7 @@ impl<T: Tally> Search<'_, T> {
     pub fn run(&self, stretches: Vec<Stretch<T>>) -> Searched<T> {
         let Search { tree, crew, .. } = *self;
         self.staffed(stretches, |shared, lead| {
-            if !lead.work(Some(Instant::now() + crew.head_start())) {
+            if !lead.work(Some(HOST.now() + crew.head_start())) {
                 crew.together(
                     || lead.work(None),
                     || _ = Worker::new(shared, tree.walker()).work(None),
@@ -151,7 +152,7 @@ impl<'a, T: Tally> Worker<'a, T> {
             walker,
             held: None,
             stint_nodes: 3,
-            last_cut: Instant::now(),
+            last_cut: HOST.now(),
             buffer: Vec::new(),
         }
     }
@@ -162,7 +163,7 @@ impl<'a, T: Tally> Worker<'a, T> {
             let Some((mut task, mut tally)) = self.held.take().or_else(|| self.begin()) else {
                 return true;
             };
-            let began = Instant::now();
+            let began = HOST.now();
             let ended = self.stint(&task, &mut tally);
             let shared = self.shared;
             if shared.search.should_pause.is_some_and(|should_pause| should_pause(&tally)) {
@@ -183,7 +184,7 @@ impl<'a, T: Tally> Worker<'a, T> {
                     self.release(task, tally)
                 }
                 Ok(Pause::OutOfNodes) => {
-                    self.pace(began.elapsed());
+                    self.pace(HOST.since(began));
                     if self.offer_work(&mut task, began) {
                         self.held = Some((task, tally));
                     }

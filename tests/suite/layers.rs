@@ -1,4 +1,4 @@
-//! Reads the sources, and checks that the modules stand in layers.
+//! Reads the sources, and checks that the modules stand in layers, with the world outside behind `Host`.
 
 use std::path::Path;
 
@@ -7,6 +7,12 @@ const LAYERS: [&str; 17] = [
     "base", "value", "syntax", "tree", "eval", "check", "model", "compile", "search", "engine",
     "game", "measure", "query", "render", "api", "ide", "cli",
 ];
+
+/// What reaches a clock, the memory, a thread or a file, and so traps or lies in a browser.
+const OUTSIDE: &str = "Instant::now SystemTime .elapsed() sysinfo memory_stats rustix \
+    std::thread thread:: ThreadPoolBuilder rayon::spawn rayon::scope rayon::join rayon::prelude \
+    std::fs fs:: tempfile .canonicalize() .metadata() .exists() .is_file() .is_dir() .read_dir() \
+    std::env std::process stdin() stdout() stderr() println!";
 
 /// Each file below a top-level module, by its path from `src/`, without its comments and unit tests.
 fn sources() -> Vec<(String, String)> {
@@ -48,5 +54,17 @@ fn a_module_uses_only_those_before_it() {
         }
     }
     faults.retain(|fault| !(fault.starts_with("compile/") && fault.ends_with("::engine")));
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn only_the_host_and_the_command_reach_outside() {
+    let mut faults = Vec::new();
+    for (name, code) in sources() {
+        if !name.starts_with("base/host/") && !name.starts_with("cli/") {
+            let named = OUTSIDE.split(' ').filter(|word| code.contains(word));
+            faults.extend(named.map(|word| format!("{name} names {word}")));
+        }
+    }
     assert!(faults.is_empty(), "{faults:#?}");
 }

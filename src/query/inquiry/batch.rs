@@ -4,11 +4,12 @@
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::job::Job;
 use super::ledger::{Ledger, Values};
 use super::searcher::{Purpose, Searcher, Survey};
+use crate::base::host::{HOST, Instant};
 use crate::compile::{Puzzle, Variable};
 use crate::search::Crew;
 
@@ -36,12 +37,12 @@ pub struct Batch {
 
 impl Batch {
     pub fn new() -> Batch {
-        Batch { stages: Vec::new(), entered: 0, began: Instant::now(), opened: Instant::now() }
+        Batch { stages: Vec::new(), entered: 0, began: HOST.now(), opened: HOST.now() }
     }
 
     pub fn add(&mut self, number: u64, values: Values) {
         if self.stages.is_empty() {
-            self.opened = Instant::now();
+            self.opened = HOST.now();
         }
         self.stages.push(Waiting { number, values, found: OnceLock::new() });
     }
@@ -65,7 +66,7 @@ impl Batch {
         spent < crew.head_start()
             || each > SHORT_STAGE
             || !crew.has_helpers()
-            || self.opened.elapsed() + each.mul_f64(self.stages.len() as f64) >= allowed
+            || HOST.since(self.opened) + each.mul_f64(self.stages.len() as f64) >= allowed
     }
 }
 

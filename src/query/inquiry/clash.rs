@@ -1,20 +1,21 @@
 //! Why a puzzle has no solution: a set of its rules that clash.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::job::{Job, Want};
 use super::searcher::{Purpose, Searcher};
+use crate::base::host::HOST;
 use crate::compile::{Puzzle, Rule};
 use crate::query::{Quote, Reason};
 use crate::search::Crew;
 
 /// Drops each rule in turn, for good if the others still have no solution.
 pub fn clashing_rules(puzzle: &Puzzle, crew: &Crew, budget: Duration) -> Reason {
-    let deadline = Instant::now() + budget;
+    let deadline = HOST.now() + budget;
     let (mut needed, mut is_irreducible, mut impossibility) = (Vec::new(), true, None);
     for (place, rule) in puzzle.rules.iter().enumerate() {
         let untried = &puzzle.rules[place + 1..];
-        let share = deadline.saturating_duration_since(Instant::now())
+        let share = deadline.saturating_duration_since(HOST.now())
             / untried.len().min(2).saturating_add(1) as u32;
         match attempt(puzzle, [&needed, untried].concat(), crew, share) {
             Attempt::NoSolution(reason) => impossibility = reason,

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::job::Marks;
 use crate::base::fault::Outcome;
+use crate::base::host::HOST;
 use crate::query::journal::records::{StoredRow, StoredSolution};
 use crate::value::stored::Stored;
 use crate::value::{Collated, Value};
@@ -109,9 +110,8 @@ impl Ledger {
         let Some(first_dropped) = self.rows.keys().nth(MOST_UNFINISHED_ROWS).cloned() else {
             return false;
         };
-        let dropped = self.rows.split_off(&first_dropped);
         // Even to free them takes a while.
-        let _ = std::thread::Builder::new().spawn(move || drop(dropped));
+        HOST.dispose(Box::new(self.rows.split_off(&first_dropped)));
         true
     }
 

@@ -1,6 +1,6 @@
 //! From what was found to what is said.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::job::Want;
 use super::ledger::{Entry, Key, Values};
@@ -9,6 +9,7 @@ use super::referee::{self, Referee};
 use super::searcher::{Purpose, Searcher, Stream, Survey};
 use super::{Inquiry, Phase, clash, culprit, meaning, signed};
 use crate::base::fault::{Fault, Outcome};
+use crate::base::host::HOST;
 use crate::base::limits::{Progress, Stop, Watch};
 use crate::query::{Finding, Reason, Reply, Row, Solution};
 use crate::tree::{Sense, Verb};
@@ -23,7 +24,7 @@ const SHOWN_AT_ONCE: usize = 32;
 impl Inquiry {
     /// `grace` outlasts the searcher's watch a little, so that a stopped search can still show what it found.
     pub fn reply(&self, searcher: &mut Searcher, grace: &Watch) -> Outcome<Reply> {
-        let (started, verb) = (Instant::now(), self.question.verb);
+        let (started, verb) = (HOST.now(), self.question.verb);
         let up_to = self.job.group.as_ref().filter(|_| self.job.want != Want::One);
         let group_order = up_to.and_then(|up_to| up_to.order(&searcher.crew.watch).ok());
         let meaning = meaning::sentences(&self.question, &self.puzzle, group_order.as_ref());
@@ -106,7 +107,7 @@ impl Inquiry {
         } else if let Some((_, entry, solutions)) = rows.pop() {
             (reply.finding, reply.solutions) = (finding(Some(entry)), solutions);
         } else if self.job.want == Want::One && survey.stopped.is_none() {
-            let reason = self.why_none(&survey, searcher, started.elapsed());
+            let reason = self.why_none(&survey, searcher, HOST.since(started));
             reply.finding =
                 if verb == Verb::Verify { Finding::Invalid(reason) } else { Finding::None(reason) };
         } else {

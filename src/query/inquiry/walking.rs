@@ -1,6 +1,6 @@
 //! Runs a plan: for any solution, for the best, or for all; with the pauses that checkpoints and streaming need.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_bigint::BigUint;
 
@@ -10,6 +10,7 @@ use super::ledger::Ledger;
 use super::log::signature;
 use super::stage::{Stage, blank};
 use crate::base::fault::Outcome;
+use crate::base::host::HOST;
 use crate::compile::Problem;
 use crate::engine::Plan;
 use crate::search::{self, NO_FLOOR, Restarted, Score, Search, Stretch};
@@ -48,9 +49,9 @@ impl Stage<'_, '_> {
         let streams = self.streams() && brief.is_shared;
         let ended = loop {
             let due = self.searcher.log.as_ref().and_then(|log| log.page.journal.due());
-            let pause_at = due.or(streams.then(|| Instant::now() + STREAM_DELAY));
+            let pause_at = due.or(streams.then(|| HOST.now() + STREAM_DELAY));
             let should_pause = |found: &Collector| {
-                Some(Instant::now()) >= pause_at && !(streams && found.ledger.rows.is_empty())
+                Some(HOST.now()) >= pause_at && !(streams && found.ledger.rows.is_empty())
             };
             let should_pause = pause_at.map(|_| &should_pause as _);
             let searched =

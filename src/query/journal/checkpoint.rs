@@ -1,14 +1,14 @@
 //! The file of a checkpoint: reading it, knowing it for this run's, and replacing it whole.
 
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::records::Checkpoint;
 use super::{envelope, note_format};
 use crate::base::archive::{Archive, unreadable};
 use crate::base::fault::Mistake;
-use crate::base::saving;
+use crate::base::host::{Entry, HOST, Instant, Writer};
 
 const KIND: &str = "checkpoint";
 /// The time between saves grows with the run, from the first to the second of these.
@@ -25,7 +25,7 @@ pub struct CheckpointFile {
 
 impl CheckpointFile {
     pub fn at(path: &Path) -> CheckpointFile {
-        CheckpointFile { path: path.to_owned(), opened: Instant::now(), due: Instant::now() }
+        CheckpointFile { path: path.to_owned(), opened: HOST.now(), due: HOST.now() }
     }
 
     fn refusal(&self, why: &str) -> Mistake {
@@ -40,10 +40,13 @@ impl CheckpointFile {
         folder: &Path,
         archive: &Archive,
     ) -> Result<Checkpoint, Mistake> {
-        let bytes = match std::fs::metadata(&self.path) {
+        let mut bytes = Vec::new();
+        match HOST.entry(&self.path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(fresh),
-            Ok(found) if !found.is_file() => return Err(self.refusal("is not a plain file")),
-            _ => std::fs::read(&self.path)
+            Ok(Entry::Folder | Entry::Other) => return Err(self.refusal("is not a plain file")),
+            _ => HOST
+                .open(&self.path)
+                .and_then(|mut file| file.read_to_end(&mut bytes))
                 .map_err(|error| self.refusal(&format!("can't be read: {error}")))?,
         };
         if bytes.is_empty() {
@@ -71,9 +74,9 @@ impl CheckpointFile {
     }
 
     pub fn write(&mut self, checkpoint: &Checkpoint) -> Result<(), Mistake> {
-        let began = Instant::now();
+        let began = HOST.now();
         let sealed = envelope::seal(KIND, checkpoint).map_err(io::Error::from);
-        sealed.and_then(|text| replace(&self.path, |file| file.write_all(text.as_bytes()))).map_err(|error| {
+        sealed.and_then(|text| replace(&self.path, &|file| file.write_all(text.as_bytes()))).map_err(|error| {
             Mistake::new(format!("can't save the checkpoint `{}`: {error}", self.path.display()))
                 .hint("the last one saved there is kept: once this is mended, the same command resumes from it")
         })?;
@@ -83,8 +86,8 @@ impl CheckpointFile {
 
     /// Sets the time of the next save, after one that began then.
     pub fn put_off(&mut self, began: Instant) {
-        let interval = (self.opened.elapsed() / 4).clamp(INTERVALS.0, INTERVALS.1);
-        self.due = Instant::now() + interval.max(began.elapsed() * TIME_SHARE);
+        let interval = (HOST.since(self.opened) / 4).clamp(INTERVALS.0, INTERVALS.1);
+        self.due = HOST.now() + interval.max(HOST.since(began) * TIME_SHARE);
     }
 }
 
@@ -105,11 +108,7 @@ fn changed_file<'a>(
 }
 
 /// The file is the old one or the new one, whenever the process or the machine dies.
-pub fn replace(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
+pub fn replace(path: &Path, write: Writer) -> io::Result<()> {
     // A link may lead to a larger disk. What it leads to has been read, and found to be ours.
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    saving::replace(&path, |file| write(file).and_then(|()| file.sync_all()))
+    HOST.replace(HOST.canonical(path).as_deref().unwrap_or(path), true, write)
 }

@@ -11,7 +11,6 @@ mod shelf;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
 
 use checkpoint::CheckpointFile;
 pub use envelope::digest;
@@ -24,6 +23,7 @@ pub use shelf::LayerFile;
 use super::Options;
 use crate::base::archive::{Archive, Contents, Reach};
 use crate::base::fault::Mistake;
+use crate::base::host::{Entry, HOST, Instant};
 use crate::base::source::{Source, decode};
 use crate::search::Shard;
 use crate::syntax::{self, TokenKind, tree::Form};
@@ -116,7 +116,7 @@ impl Journal {
     }
 
     pub fn is_due(&self) -> bool {
-        self.due().is_some_and(|due| Instant::now() >= due)
+        self.due().is_some_and(|due| HOST.now() >= due)
     }
 
     pub fn save(&self) -> Result<(), Mistake> {
@@ -152,21 +152,20 @@ impl Journal {
 
 /// Where a shard may read: in the puzzle's folder, in the allowed ones, and the files that `-p` names.
 fn shard_reach(source: &Source, options: &Options, allowed: &[PathBuf]) -> Result<Reach, Mistake> {
+    let is_folder = |found: &PathBuf| matches!(HOST.entry(found), Ok(Entry::Folder));
     let mut places = Vec::new();
     for folder in allowed.iter().chain([&Path::new(".").join(&source.folder)]) {
-        places.push(folder.canonicalize().ok().filter(|found| found.is_dir()).ok_or_else(
-            || {
-                Mistake::new(format!("there is no folder `{}`", folder.display()))
-                    .hint("`--allow-read` names a folder whose files a shard may carry")
-            },
-        )?);
+        places.push(HOST.canonical(folder).ok().filter(is_folder).ok_or_else(|| {
+            Mistake::new(format!("there is no folder `{}`", folder.display()))
+                .hint("`--allow-read` names a folder whose files a shard may carry")
+        })?);
     }
     let typed = options.params.iter().flat_map(|(_, value)| syntax::tokens(value));
     places.extend(typed.filter(|token| token.kind == TokenKind::Text).filter_map(|token| {
         let Form::Text(name) = syntax::parse_expression(token.text, 0).ok()?.form else {
             return None;
         };
-        source.folder.join(&*name).canonicalize().ok().filter(|found| found.is_file())
+        HOST.canonical(&source.folder.join(&*name)).ok().filter(|found| HOST.is_file(found))
     }));
     Ok(Reach::Within(places))
 }

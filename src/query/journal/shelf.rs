@@ -1,15 +1,14 @@
 //! The companion of a checkpoint that holds a sweep's layer. It is too large for the checkpoint itself, and soon out of date.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use super::checkpoint::replace;
 use super::envelope::VERSION;
 use super::page::question_of;
 use super::{Book, Journal, Page, digest};
 use crate::base::fault::{Fault, Mistake, Outcome};
+use crate::base::host::{Entry, HOST};
 use crate::base::limits::Watch;
 use crate::engine::frontier::kernel::{Layer, Shelf};
 
@@ -49,13 +48,12 @@ fn path_in(book: &Book) -> Option<PathBuf> {
 }
 
 /// Its heading, and the rest.
-fn open(path: &Path) -> io::Result<(String, File)> {
-    if !path.metadata()?.is_file() {
+fn open(path: &Path) -> io::Result<(String, impl Read + use<>)> {
+    if !matches!(HOST.entry(path)?, Entry::File { .. }) {
         return Err(io::Error::other("it is not a plain file"));
     }
-    let (mut heading, mut file) = (Vec::new(), File::open(path)?);
-    BufReader::new((&file).take(LONGEST_HEADING)).read_until(b'\n', &mut heading)?;
-    file.seek(SeekFrom::Start(heading.len() as u64))?;
+    let (mut heading, mut file) = (Vec::new(), BufReader::new(HOST.open(path)?));
+    file.by_ref().take(LONGEST_HEADING).read_until(b'\n', &mut heading)?;
     let heading = String::from_utf8(heading).ok().filter(|heading| heading.starts_with(KIND));
     Ok((heading.ok_or_else(|| io::Error::other("it is not a layer of puz"))?, file))
 }
@@ -77,7 +75,7 @@ pub(super) fn earlier_format(book: &Book, key: &str) -> Option<u32> {
 pub(super) fn discard(book: &Book, key: &str) {
     if let Some(path) = path_in(book).filter(|_| has_layer(book, key)) {
         // One that is left behind is doubted again.
-        let _ = std::fs::remove_file(path);
+        let _ = HOST.remove(&path);
     }
 }
 
@@ -93,7 +91,7 @@ impl LayerFile {
         let (journal, watch) = (page.journal.clone(), watch.clone());
         let mut file =
             LayerFile { journal, watch, path, heading, first_heading, holding: Holding::Nothing };
-        if file.path.exists() {
+        if HOST.entry(&file.path).is_ok() {
             file.holding = match open(&file.path).map_err(|error| file.refusal(error))?.0 {
                 heading if file.is_own(&heading) => Holding::ThisSweep,
                 heading if prefixes.iter().any(|prefix| heading.starts_with(prefix)) => {
@@ -117,7 +115,7 @@ impl LayerFile {
     pub fn discard(&self) {
         if open(&self.path).is_ok_and(|(heading, _)| self.is_own(&heading)) {
             // One that is left behind does no harm.
-            let _ = std::fs::remove_file(&self.path);
+            let _ = HOST.remove(&self.path);
         }
     }
 
@@ -152,9 +150,9 @@ impl Shelf for LayerFile {
         if self.holding == Holding::LaterSweep || !self.journal.is_due() {
             return Ok(());
         }
-        let began = Instant::now();
+        let began = HOST.now();
         self.journal.save()?;
-        let written = replace(&self.path, |file| {
+        let written = replace(&self.path, &|file| {
             let mut file = BufWriter::with_capacity(BUFFER_BYTES, file);
             file.write_all(self.heading.as_bytes())?;
             layer.write(&mut file, &self.watch)?;

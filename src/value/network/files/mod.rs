@@ -14,6 +14,7 @@ use super::Reading;
 use super::graph::{Graph, NodeId, check_size};
 use crate::base::archive::{Archive, unreadable};
 use crate::base::fault::{Fault, Mistake, Outcome};
+use crate::base::host::{Entry, HOST};
 use crate::base::limits::{self, Watch};
 use crate::base::source::decode;
 
@@ -37,10 +38,9 @@ pub fn read(archive: &Archive, folder: &Path, name: &str, watch: &Watch) -> Outc
         };
     let mut bytes = Vec::new();
     // The bytes, and then their text.
-    watch.reserve_items(
-        path.metadata().map_or(0, |file| file.len().min(limits::DATA_BYTES)) as usize,
-        2,
-    )?;
+    if let Ok(Entry::File { bytes }) = HOST.entry(&path) {
+        watch.reserve_items(bytes.min(limits::DATA_BYTES) as usize, 2)?;
+    }
     let file = archive.open(&path).map_err(|mistake| mistake.at_argument(0))?;
     match file.take(limits::DATA_BYTES + 1).read_to_end(&mut bytes) {
         Ok(size) if size as u64 <= limits::DATA_BYTES => {}

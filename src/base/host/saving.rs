@@ -6,18 +6,21 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
-/// Puts a new file under that name, whole or not at all. A link there is replaced, and never followed.
-pub fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+use super::Writer;
+
+pub fn replace(path: &Path, durable: bool, write: Writer) -> io::Result<()> {
     let mut draft = draft_beside(path)?;
     if let Some(old) = path.symlink_metadata().ok().filter(Metadata::is_file) {
         inherit(draft.as_file(), &old)?;
     }
     write(draft.as_file_mut())?;
+    if durable {
+        draft.as_file().sync_all()?;
+    }
     draft.persist(path)?;
     Ok(())
 }
 
-/// Gives a user's own file this text. It keeps its owner, its permissions and its links.
 pub fn rewrite(path: &Path, text: &[u8]) -> io::Result<()> {
     match path.metadata() {
         Err(_) => return fs::write(path, text),
