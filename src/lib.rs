@@ -32,6 +32,7 @@ mod value;
 pub use base::report::Report as Error;
 #[doc(hidden)]
 pub use cli::command;
+pub use engine::name::EngineName;
 #[doc(hidden)]
 pub use query::Method;
 pub use query::{Answer, Interpreter, Options, Verdict};

@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bytesize::ByteSize;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 use itertools::Itertools;
+use strum::VariantNames;
 
 use super::printer::{Album, Printer};
 use crate::base::fault::Mistake;
+use crate::engine::name::EngineName;
 use crate::query::Options;
 use crate::render::style::printable;
 use crate::search::Shard;
@@ -177,6 +180,9 @@ pub struct Choice {
     /// Answer only the questions in this case
     #[arg(long, value_name = "NAME")]
     case: Option<String>,
+    /// Use this engine alone, or say why it can't be used
+    #[arg(long, value_name = "NAME", value_parser = engine())]
+    engine: Option<EngineName>,
 }
 
 #[derive(Args)]
@@ -226,7 +232,8 @@ impl Choice {
             let hint = format!("to try several values, give a range, as in `-p {name}=4..7`");
             return Err(Mistake::new(format!("`-p` gives `{name}` twice")).hint(hint));
         }
-        Ok(Options { params: self.params.clone(), case: self.case.clone(), ..options })
+        let (params, case) = (self.params.clone(), self.case.clone());
+        Ok(Options { params, case, engine: self.engine, ..options })
     }
 }
 
@@ -257,6 +264,10 @@ fn shard(text: &str) -> Result<Shard, &'static str> {
         Some((index, count)) if index < count => Ok(Shard { index, count }),
         _ => Err("shards count from 0: the four of a run are 0/4, 1/4, 2/4 and 3/4"),
     }
+}
+
+fn engine() -> impl TypedValueParser<Value = EngineName> {
+    PossibleValuesParser::new(EngineName::VARIANTS).try_map(|name| name.parse())
 }
 
 fn at_least_one(text: &str) -> Result<usize, &'static str> {

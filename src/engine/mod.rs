@@ -5,6 +5,7 @@ mod closed_form;
 pub mod cover;
 mod flags;
 pub mod frontier;
+pub mod name;
 mod plan;
 pub mod propagate;
 pub mod route;

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::base::limits::Stop;
 use crate::base::source::{Sources, Span};
+use crate::engine::name::EngineName;
 use crate::measure::Measurement;
 use crate::value::{Number, Value};
 
@@ -37,6 +38,8 @@ pub struct Reply {
     /// Lines to show as they are, such as a game's variations.
     pub commentary: Vec<String>,
     pub nodes: u64,
+    /// The one that answered, if any was needed.
+    pub engine: Option<EngineName>,
 }
 
 #[derive(Clone, Debug)]
@@ -145,6 +148,7 @@ impl Reply {
             group_order: None,
             commentary: Vec::new(),
             nodes: 0,
+            engine: None,
         }
     }
 
@@ -205,6 +209,11 @@ impl Answer {
     /// How its claim fared, if it has one.
     pub fn claim(&self) -> Option<Verdict> {
         self.claim.as_ref().map(|claim| claim.verdict)
+    }
+
+    /// The engine that answered, if one was needed.
+    pub fn engine(&self) -> Option<EngineName> {
+        self.reply.engine
     }
 
     /// The line of the question, from 1.

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::journal::Journal;
+use crate::engine::name::EngineName;
 
 /// The settings of an [`Interpreter`](crate::Interpreter). Start from `Options::default()`.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +21,8 @@ pub struct Options {
     pub memory_limit: Option<u64>,
     /// Stop each `list` at this many solutions.
     pub max_solutions: Option<usize>,
+    /// Use this engine alone. A question that it can't take is then a mistake.
+    pub engine: Option<EngineName>,
     #[doc(hidden)]
     pub method: Method,
     /// For a checkpoint, a shard or a merge.

@@ -44,6 +44,8 @@ pub fn question(answer: &Answer) -> String {
 
 /// The members that are known after it.
 pub fn conclusion(answer: &Answer) -> String {
+    let seconds = answer.elapsed.as_micros() as f64 / 1e6;
+    let engine = answer.engine().map(|engine| engine.to_string());
     inside(&Conclusion {
         complete: answer.is_complete(),
         found: Found::of(&answer.reply.finding, answer.is_complete()),
@@ -52,7 +54,7 @@ pub fn conclusion(answer: &Answer) -> String {
             Verdict::Fails => "fails",
             Verdict::Open => "open",
         }),
-        stats: json!({"nodes": answer.reply.nodes, "seconds": answer.elapsed.as_micros() as f64 / 1e6}),
+        stats: json!({"nodes": answer.reply.nodes, "seconds": seconds, "engine": engine}),
         stopped: answer.reply.stopped.map(|stop| match stop {
             Stop::Interrupted => "interrupted",
             Stop::Time => "time",

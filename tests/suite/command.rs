@@ -109,6 +109,17 @@ fn json_has_the_stated_fields() {
 }
 
 #[test]
+fn an_engine_is_chosen_by_its_name() {
+    let record = piped(SUMS, &["-", "--json", "--engine", "propagate"]).records().remove(0);
+    assert_eq!(record["answer"], "3");
+    assert!(record["stats"].get("engine").is_some());
+    let refused = piped("", &["-", "--engine", "closed-form"]);
+    assert_eq!(refused.status, 2);
+    let names = "closed_form, circuit, route, cover, frontier, propagate, enumerate";
+    assert!(refused.err.contains(names), "{}", refused.err);
+}
+
+#[test]
 fn json_gives_each_kind_of_value_as_data() {
     let text = r#"
         find c: {b3}
