@@ -283,7 +283,7 @@ impl Group {
         Ok(true)
     }
 
-    fn key(&self) -> (Collated<(&[Transform], &[Set])>, bool) {
+    fn key(&self) -> impl Ord + Hash {
         (Collated((&self.0.generators, &self.0.blocks)), self.0.translates)
     }
 
