@@ -10,13 +10,16 @@
 //! assert_eq!(answers[0].claim(), Some(Verdict::Holds));
 //! ```
 
+#![cfg_attr(not(feature = "self-tests"), warn(missing_docs))]
+
+mod api;
 mod base;
 mod check;
-mod cli;
 mod compile;
 mod engine;
 mod eval;
 mod game;
+pub mod ide;
 mod measure;
 mod model;
 mod query;
@@ -29,10 +32,8 @@ mod syntax;
 mod tree;
 mod value;
 
-pub use base::report::Report as Error;
-#[doc(hidden)]
-pub use cli::command;
-pub use engine::name::EngineName;
-#[doc(hidden)]
-pub use query::Method;
-pub use query::{Answer, Interpreter, Options, Verdict};
+pub use api::*;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct Manual;

@@ -1,9 +1,7 @@
-//! The `puz` command.
+//! The `puz` command. It is a crate of its own, so it can use only what the library makes public.
 
-use include_dir::{Dir, include_dir};
-
-static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples");
+mod cli;
 
 fn main() -> std::process::ExitCode {
-    puzlang::command(&EXAMPLES)
+    cli::command()
 }

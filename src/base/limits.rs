@@ -42,8 +42,11 @@ const STOPS: [Stop; 5] = [Stop::Interrupted, Stop::Time, Stop::Memory, Stop::Eno
 /// How far the search at hand has come, for a progress display.
 #[derive(Clone, Debug, Default)]
 pub struct Progress {
+    /// The nodes of the search tree that have been visited.
     pub nodes: u64,
+    /// The solutions that have been found.
     pub solutions: u64,
+    /// The best value of the objective so far.
     pub best: Option<String>,
     /// An estimate between 0 and 1.
     pub share_done: Option<f64>,
@@ -52,12 +55,12 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn starting(is_minimized: bool) -> Progress {
+    pub(crate) fn starting(is_minimized: bool) -> Progress {
         Progress { is_minimized, ..Progress::default() }
     }
 
     /// Notes a solution with this score, which is the objective if that is maximised and its negative if not.
-    pub fn reach(&mut self, score: i64) {
+    pub(crate) fn reach(&mut self, score: i64) {
         if self.best_score < Some(score) {
             self.best_score = Some(score);
             self.best = Some(if self.is_minimized { -score } else { score }.to_string());
@@ -90,6 +93,12 @@ impl Watch {
     pub fn stop(&self, reason: Stop) {
         let outranks = |old| (old == 0 || reason == Stop::Interrupted).then_some(reason as u8 + 1);
         let _ = self.0.stop.fetch_update(Relaxed, Relaxed, outranks);
+    }
+
+    /// Forgets a limit that was reached, but not an interruption.
+    pub fn renew(&self) {
+        let lapses = |old| (old != Stop::Interrupted as u8 + 1).then_some(0);
+        let _ = self.0.stop.fetch_update(Relaxed, Relaxed, lapses);
     }
 
     pub fn clear(&self) {

@@ -45,17 +45,18 @@ impl Span {
     }
 }
 
-/// A file, the prelude or one entry of the REPL.
+/// The text of a puzzle, or of a part of one, and where it came from.
 #[derive(Clone, Debug)]
 pub struct Source {
-    pub name: String,
+    pub(crate) name: String,
     /// What `use` and `read_graph` are relative to.
-    pub folder: PathBuf,
-    pub text: String,
+    pub(crate) folder: PathBuf,
+    pub(crate) text: String,
     line_starts: Vec<u32>,
 }
 
 impl Source {
+    /// Reports call it `name`, and its paths are relative to `folder`. It loses any byte-order mark and carriage returns.
     pub fn new(name: &str, folder: &Path, text: &str) -> Source {
         let text = with_plain_line_ends(text.strip_prefix('\u{feff}').unwrap_or(text));
         let line_starts = std::iter::once(0)
@@ -65,12 +66,12 @@ impl Source {
     }
 
     /// From 1.
-    pub fn line(&self, offset: u32) -> usize {
+    pub(crate) fn line(&self, offset: u32) -> usize {
         self.line_starts.partition_point(|&start| start <= offset)
     }
 
     /// The line and the column in characters, both from 1.
-    pub fn position(&self, offset: u32) -> (usize, usize) {
+    pub(crate) fn position(&self, offset: u32) -> (usize, usize) {
         let line = self.line(offset);
         let before = self.text.get(self.line_starts[line - 1] as usize..offset as usize);
         (line, before.map_or(0, |text| text.chars().count()) + 1)

@@ -2,9 +2,9 @@
 
 use std::fmt::Display;
 
+/// The longest piece of the user's text that a message quotes.
 const QUOTED_CHARACTERS: usize = 40;
 
-/// The longest piece of the user's text that a message quotes.
 /// The user's text in backticks, cut short if it is long.
 pub fn quote(text: &str) -> String {
     let line = text.lines().next().unwrap_or("");

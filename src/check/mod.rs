@@ -24,7 +24,7 @@ use crate::syntax;
 use crate::tree::{Program, Statement, Term};
 use dependence::Dependence;
 use names::{Names, Space};
-pub use read::{read_from, read_source};
+pub use read::{read_from, read_through};
 use resolve::Imports;
 use typing::Types;
 

@@ -11,10 +11,6 @@ use crate::base::source::{Source, decode};
 /// What a crossword in the Across Lite format, which is also named `.puz`, holds from its third byte.
 const CROSSWORD_MARK: &[u8] = b"ACROSS&DOWN";
 
-pub fn read_source(path: &Path) -> Result<Source, Mistake> {
-    read_through(&Archive::default(), path)
-}
-
 pub fn read_through(archive: &Archive, path: &Path) -> Result<Source, Mistake> {
     let (name, file) = (path.display().to_string(), archive.open(path)?);
     read_from(&name, path.parent().unwrap_or(Path::new("")), file)

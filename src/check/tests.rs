@@ -5,7 +5,7 @@ use std::path::Path;
 use fastrand::Rng;
 
 use super::typing::signature::Signature;
-use super::{Checker, Mode, read_source};
+use super::{Checker, Mode};
 use crate::base::fault::Place;
 use crate::base::report::Report;
 use crate::base::source::Source;
@@ -57,7 +57,7 @@ fn examples() -> Vec<String> {
     let files = files.filter(|file| file.path().extension().is_some_and(|end| end == "puz"));
     let fences = include_str!("../../docs/language.md").split("```");
     let fences = fences.filter_map(|fence| fence.strip_prefix("puz\n").map(str::to_owned));
-    files.map(|file| read_source(file.path()).unwrap().text).chain(fences).collect()
+    files.map(|file| Source::open(file.path()).unwrap().text).chain(fences).collect()
 }
 
 /// Changes one token: often for another of its kind, so that the text still parses.
@@ -101,7 +101,7 @@ fn examine(mut checker: Checker, source_text: &str, mode: Mode) -> bool {
     let text = &source(source_text).text;
     for mistake in checker.check(source(source_text), mode).err().unwrap_or_default() {
         assert!(mistake.hint.is_some() && matches!(mistake.place, Place::At(_)), "{mistake:?}");
-        let report = Report::new(&mistake, &checker.program().sources).render(false);
+        let report = Report::of(&mistake, &checker.program().sources).render(false);
         assert!(report.contains("damaged.puz:") && !report.contains('\u{1b}'), "{report}");
     }
     let Ok(formatted) = syntax::format(&source(source_text)) else { return false };

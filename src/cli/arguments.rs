@@ -9,14 +9,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 use itertools::Itertools;
+use puzlang::terminal::printable;
+use puzlang::{EngineName, Error, Options, Shard};
 use strum::VariantNames;
 
 use super::printer::{Album, Printer};
-use crate::base::fault::Mistake;
-use crate::engine::name::EngineName;
-use crate::query::Options;
-use crate::render::style::printable;
-use crate::search::Shard;
 
 const AFTERWORD: &str = "\
 To start:
@@ -213,39 +210,38 @@ impl Arguments {
 }
 
 impl Settings {
-    pub fn options(&self) -> Result<Options, Mistake> {
-        self.choice
-            .applied_to(Options { max_solutions: self.max_solutions, ..self.limits.options() })
+    pub fn options(&self) -> Result<Options, Error> {
+        let mut options = self.choice.applied_to(self.limits.options())?;
+        options.max_solutions = self.max_solutions;
+        Ok(options)
     }
 }
 
 impl Output {
-    pub fn printer(&self, file: &Path) -> Result<Printer, Mistake> {
+    pub fn printer(&self, file: &Path) -> Result<Printer, Error> {
         let album = self.svg.as_deref().map(|folder| Album::open(folder, file)).transpose()?;
         Ok(Printer::new(self.json, album))
     }
 }
 
 impl Choice {
-    pub fn applied_to(&self, options: Options) -> Result<Options, Mistake> {
+    pub fn applied_to(&self, mut options: Options) -> Result<Options, Error> {
         if let Some(name) = self.params.iter().map(|(name, _)| name).duplicates().next() {
             let hint = format!("to try several values, give a range, as in `-p {name}=4..7`");
-            return Err(Mistake::new(format!("`-p` gives `{name}` twice")).hint(hint));
+            return Err(Error::new(format!("`-p` gives `{name}` twice")).with_hint(hint));
         }
-        let (params, case) = (self.params.clone(), self.case.clone());
-        Ok(Options { params, case, engine: self.engine, ..options })
+        (options.params, options.case) = (self.params.clone(), self.case.clone());
+        options.engine = self.engine;
+        Ok(options)
     }
 }
 
 impl Limits {
     pub fn options(&self) -> Options {
-        let threads = self.threads.map(usize::from);
-        Options {
-            threads,
-            time_limit: self.time_limit,
-            memory_limit: self.memory_limit,
-            ..Options::default()
-        }
+        let mut options = Options::default();
+        options.threads = self.threads.map(usize::from);
+        (options.time_limit, options.memory_limit) = (self.time_limit, self.memory_limit);
+        options
     }
 }
 

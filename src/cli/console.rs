@@ -3,13 +3,8 @@
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
 use anstream::ColorChoice;
-
-use crate::base::fault::Mistake;
-use crate::base::limits::Stop;
-use crate::base::report::Report;
-use crate::base::source::Sources;
-use crate::query::{Answer, Verdict};
-use crate::render::style::{printable, unstyled};
+use puzlang::terminal::{printable, unstyled};
+use puzlang::{Answer, Error, Stop, Verdict};
 
 /// In rising order: the gravest is the exit status.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,15 +19,15 @@ pub enum Status {
 
 impl Status {
     pub fn of(answer: &Answer) -> Status {
-        let stopped = Status::after(answer.reply.stopped);
+        let stopped = Status::after(answer.stopped());
         if answer.claim() == Some(Verdict::Fails) { stopped.max(Status::Failed) } else { stopped }
     }
 
     pub fn after(stop: Option<Stop>) -> Status {
         match stop {
             None | Some(Stop::Enough | Stop::Shard) => Status::Fine,
-            Some(Stop::Time | Stop::Memory) => Status::Limited,
             Some(Stop::Interrupted) => Status::Interrupted,
+            Some(_) => Status::Limited,
         }
     }
 
@@ -76,7 +71,7 @@ impl Console {
         self.status = Status::Fine;
     }
 
-    /// Writes text that was made with `render::style`, and a line break.
+    /// Writes text that was made with `puzlang::terminal`, and a line break.
     pub fn line(&mut self, text: &str) {
         let plain = (!self.colour).then(|| unstyled(text));
         self.verbatim(|out| writeln!(out, "{}", plain.as_deref().unwrap_or(text)));
@@ -108,21 +103,12 @@ impl Console {
         let _ = writeln!(anstream::stderr(), "{text}");
     }
 
-    pub fn warning(&mut self, report: &Report) {
+    pub fn warning(&mut self, report: &Error) {
         self.aside(report.render(true).trim_end());
     }
 
-    pub fn errors(&mut self, reports: &[Report]) {
+    pub fn errors(&mut self, reports: &[Error]) {
         self.note(Status::Mistaken);
         reports.iter().for_each(|report| self.warning(report));
     }
-
-    pub fn mistake(&mut self, mistake: &Mistake) {
-        self.errors(&[placeless(mistake)]);
-    }
-}
-
-/// The report of a mistake that lies in the call, and not in a file.
-pub fn placeless(mistake: &Mistake) -> Report {
-    Report::new(mistake, &Sources::default())
 }

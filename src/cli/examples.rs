@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use include_dir::{Dir, DirEntry};
+use include_dir::{Dir, DirEntry, include_dir};
 use itertools::Itertools;
+use puzlang::terminal::{FAINT, PLAIN, QUESTION, styled, table};
+use puzlang::{Error, Source};
 
 use super::console::Console;
-use crate::base::fault::Mistake;
-use crate::render::style::{FAINT, PLAIN, QUESTION, styled};
-use crate::render::text::table;
-use crate::syntax::{self, tree::Action};
+
+static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples");
 
 struct Example {
     /// Its folder and its file, without any extension: `journal/59-mao`.
@@ -21,13 +21,6 @@ struct Example {
 impl Example {
     fn short_name(&self) -> &str {
         self.name.rsplit('/').next().unwrap_or_default()
-    }
-
-    fn title(&self) -> Option<String> {
-        let mut statements = syntax::parse(self.text, 0, false).ok()?.into_iter();
-        statements.find_map(|statement| {
-            if let Action::Title(title) = statement.action { Some(title) } else { None }
-        })
     }
 }
 
@@ -46,7 +39,7 @@ fn all(folder: &'static Dir) -> Vec<Example> {
     examples.sorted_by(|a, b| a.name.cmp(&b.name)).collect()
 }
 
-fn find(name: &str, bundled: &'static Dir) -> Result<Example, Mistake> {
+fn find(name: &str) -> Result<Example, Error> {
     let wanted =
         name.trim_start_matches("examples/").trim_end_matches(".puz").trim_end_matches(".slow");
     let closeness = |example: &Example| {
@@ -56,28 +49,26 @@ fn find(name: &str, bundled: &'static Dir) -> Result<Example, Mistake> {
             example.name.ends_with(&format!("-{wanted}")),
         ]
     };
-    let near = all(bundled).into_iter().filter(|example| example.name.contains(wanted));
+    let near = all(&BUNDLED).into_iter().filter(|example| example.name.contains(wanted));
     match near.max_set_by_key(closeness).into_iter().at_most_one() {
         Ok(Some(example)) => Ok(example),
-        Ok(None) => Err(Mistake::new(format!("no example is called `{name}`"))
-            .hint("`puz examples` lists them")),
+        Ok(None) => Err(Error::new(format!("no example is called `{name}`"))
+            .with_hint("`puz examples` lists them")),
         Err(several) => {
             let hint = format!("choose among {}", several.map(|example| example.name).join(", "));
-            Err(Mistake::new(format!("several examples have `{name}` in their names")).hint(hint))
+            Err(Error::new(format!("several examples have `{name}` in their names"))
+                .with_hint(hint))
         }
     }
 }
 
-pub fn show(
-    name: Option<&str>,
-    bundled: &'static Dir,
-    console: &mut Console,
-) -> Result<(), Mistake> {
+pub fn show(name: Option<&str>, console: &mut Console) -> Result<(), Error> {
     if let Some(name) = name {
-        return print(name, bundled, console);
+        return print(name, console);
     }
-    let rows = all(bundled).into_iter().map(|example| {
-        let title = styled(PLAIN, example.title().unwrap_or_default());
+    let rows = all(&BUNDLED).into_iter().map(|example| {
+        let title = Source::new(&example.name, Path::new(""), example.text).title();
+        let title = styled(PLAIN, title.unwrap_or_default());
         vec![
             styled(QUESTION, &example.name),
             title + &styled(FAINT, if example.is_slow { " (slow)" } else { "" }),
@@ -92,15 +83,15 @@ pub fn show(
 }
 
 /// An example, or by its whole name a file of data that one reads.
-fn print(name: &str, bundled: &'static Dir, console: &mut Console) -> Result<(), Mistake> {
-    let files = bundled
+fn print(name: &str, console: &mut Console) -> Result<(), Error> {
+    let files = BUNDLED
         .dirs()
         .flat_map(Dir::files)
         .filter_map(|file| Some((file.path().file_name()?.to_str()?, file.contents_utf8()?)));
     let data: Vec<_> = files.filter(|(file, _)| !file.ends_with(".puz")).collect();
     let text = match data.iter().find(|(file, _)| *file == name) {
         Some((_, text)) => text,
-        None => find(name, bundled)?.text,
+        None => find(name)?.text,
     };
     console.file(text);
     for (file, _) in data.iter().filter(|(file, _)| text.contains(&format!("\"{file}\""))) {
@@ -113,10 +104,10 @@ fn print(name: &str, bundled: &'static Dir, console: &mut Console) -> Result<(),
 }
 
 /// Adds a hint to the mistake of a missing file, if an example has its name.
-pub fn suggested(mistake: Mistake, file: &Path, bundled: &'static Dir) -> Mistake {
-    match file.to_str().filter(|_| !file.exists() && file != "-").map(|name| find(name, bundled)) {
+pub fn suggested(mistake: Error, file: &Path) -> Error {
+    match file.to_str().filter(|_| !file.exists() && file != "-").map(find) {
         Some(Ok(Example { name, .. })) => {
-            mistake.hint(format!("to run the bundled example: `puz examples {name} | puz -`"))
+            mistake.with_hint(format!("to run the bundled example: `puz examples {name} | puz -`"))
         }
         _ => mistake,
     }

@@ -1,33 +1,29 @@
 //! The files that the command is given.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use puzlang::{Error, Source};
 use walkdir::WalkDir;
-
-use crate::base::archive::unreadable;
-use crate::base::fault::Mistake;
-use crate::base::host::HOST;
-use crate::base::source::Source;
-use crate::check;
 
 pub fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
 }
 
 /// It may be a pipe: until a search begins, a signal ends the process at once.
-pub fn read(path: &Path) -> Result<Source, Mistake> {
-    if is_standard_input(path) {
-        return check::read_from("standard input", Path::new(""), io::stdin().lock());
-    }
-    let name = path.display().to_string();
-    let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
-    check::read_from(&name, path.parent().unwrap_or(Path::new("")), file)
+pub fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+    Ok(if is_standard_input(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+}
+
+pub fn read(path: &Path) -> Result<Source, Error> {
+    let name =
+        if is_standard_input(path) { "standard input".into() } else { path.to_string_lossy() };
+    Source::read(&name, path.parent().unwrap_or(Path::new("")), open(path))
 }
 
 /// The files as they are, and in place of each folder its `.puz` files, in order.
-pub fn puzzles(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Mistake> {
+pub fn puzzles(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
     let mut puzzles = Vec::new();
     for path in paths {
         if !path.is_dir() {
@@ -40,7 +36,7 @@ pub fn puzzles(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Mistake> {
         };
         for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_visible) {
             let file = entry
-                .map_err(|error| Mistake::new(format!("can't search a folder: {error}")))?
+                .map_err(|error| Error::new(format!("can't search a folder: {error}")))?
                 .into_path();
             // A broken link is kept, so that it is reported.
             if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("puz"))
@@ -50,7 +46,7 @@ pub fn puzzles(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Mistake> {
             }
         }
         if puzzles.len() == before {
-            return Err(Mistake::new(format!("there is no `.puz` file in `{}`", path.display())));
+            return Err(Error::new(format!("there is no `.puz` file in `{}`", path.display())));
         }
     }
     Ok(puzzles)
@@ -66,23 +62,8 @@ pub fn names_a_picture(path: &Path) -> bool {
         && !path.to_string_lossy().ends_with(std::path::is_separator)
 }
 
-pub fn make_folder(folder: &Path) -> Result<(), Mistake> {
+pub fn make_folder(folder: &Path) -> Result<(), Error> {
     let failed =
-        |error| Mistake::new(format!("can't make the folder `{}`: {error}", folder.display()));
+        |error| Error::new(format!("can't make the folder `{}`: {error}", folder.display()));
     fs::create_dir_all(folder).map_err(failed)
-}
-
-/// Writes a puzzle to the file that the user named.
-pub fn write(path: &Path, text: &str) -> Result<(), Mistake> {
-    HOST.rewrite(path, text.as_bytes()).map_err(|error| unwritable(path, &error))
-}
-
-/// The user did not choose every picture's name, so a link of that name is not followed.
-pub fn write_picture(path: &Path, text: &str) -> Result<(), Mistake> {
-    let written = HOST.replace(path, false, &|file| file.write_all(text.as_bytes()));
-    written.map_err(|error| unwritable(path, &error))
-}
-
-fn unwritable(path: &Path, error: &io::Error) -> Mistake {
-    Mistake::new(format!("can't write `{}`: {error}", path.display()))
 }

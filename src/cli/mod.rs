@@ -1,46 +1,38 @@
 //! The command: its arguments, the terminal, signals and exit statuses.
 
 mod arguments;
-pub mod console;
+mod console;
 mod examples;
-pub mod files;
-mod merge;
-pub mod monitor;
-pub mod printer;
-mod ranges;
-mod records;
+mod files;
+mod monitor;
+mod printer;
 mod repl;
 mod run;
+mod summary;
 mod test;
 mod tools;
 
 use std::process::ExitCode;
 
 use clap::CommandFactory;
-use include_dir::Dir;
+use puzlang::Error;
 
 use arguments::{Arguments, Command, LongSearch};
 use console::Console;
 
-use crate::base::fault::Mistake;
-
 /// Does what the arguments of the process ask.
-pub fn command(examples: &'static Dir<'static>) -> ExitCode {
+pub fn command() -> ExitCode {
     let arguments = Arguments::read();
     let mut console = Console::new();
     monitor::catch_signals();
-    if let Err(mistake) = dispatch(arguments, examples, &mut console) {
-        console.mistake(&mistake);
+    if let Err(mistake) = dispatch(arguments, &mut console) {
+        console.errors(&[mistake]);
     }
     console.flush();
     ExitCode::from(console.status().code())
 }
 
-fn dispatch(
-    arguments: Arguments,
-    bundled: &'static Dir,
-    console: &mut Console,
-) -> Result<(), Mistake> {
+fn dispatch(arguments: Arguments, console: &mut Console) -> Result<(), Error> {
     let Arguments { command, file, run, long } = arguments;
     let implied = || match file {
         Some(file) => Command::Run { file, run, long },
@@ -48,19 +40,15 @@ fn dispatch(
     };
     match command.unwrap_or_else(implied) {
         Command::Run { file, run, long } => {
-            let source = files::read(&file)
-                .map_err(|mistake| examples::suggested(mistake, &file, bundled))?;
+            let source =
+                files::read(&file).map_err(|mistake| examples::suggested(mistake, &file))?;
             run::run(&source, run.options()?, &long, run.output.printer(&file)?, console)
         }
         Command::Merge { files, output, limits } => {
-            let (source, options) = merge::joined(&files, limits.options())?;
-            run::run(
-                &source,
-                options,
-                &LongSearch::default(),
-                output.printer(source.name.as_ref())?,
-                console,
-            )
+            let outputs = files.iter().map(|file| (file.display().to_string(), files::open(file)));
+            let (source, options) = puzlang::merge(outputs, limits.options())?;
+            let printer = output.printer(source.name().as_ref())?;
+            run::run(&source, options, &LongSearch::default(), printer, console)
         }
         Command::Repl { file, run } => {
             let printer = run.output.printer(file.as_deref().unwrap_or("-".as_ref()))?;
@@ -69,17 +57,12 @@ fn dispatch(
         Command::Test { paths, limits } => test::test(&paths, &limits.options(), console),
         Command::Check { files, json } => tools::check(&files, json, console),
         Command::Explain { file, dot, json, choice } => {
-            run::explain(
-                files::read(&file)?,
-                choice.applied_to(Default::default())?,
-                dot,
-                json,
-                console,
-            );
+            let source = files::read(&file)?;
+            run::explain(source, choice.applied_to(Default::default())?, dot, json, console);
             Ok(())
         }
         Command::Fmt { files, check } => tools::format(&files, check, console),
-        Command::Examples { name } => examples::show(name.as_deref(), bundled, console),
+        Command::Examples { name } => examples::show(name.as_deref(), console),
         Command::Doc { name, markdown } => tools::doc(name.as_deref(), markdown, console),
         Command::Completions { shell } => {
             console.verbatim(|out| {

@@ -7,13 +7,12 @@ use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
+use puzlang::terminal::printable;
+use puzlang::{Event, Handle, Progress, Stop};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use super::console::Status;
-use crate::base::limits::{Progress, Stop, Watch};
-use crate::query::Event;
-use crate::render::style::printable;
 
 const TICK: Duration = Duration::from_millis(20);
 const IDLE_TICK: Duration = Duration::from_millis(100);
@@ -74,21 +73,31 @@ pub fn tidily<T>(tidy: impl FnOnce() + Send, wait: impl FnOnce() -> T) -> T {
 
 pub type Sink<'a> = &'a mut dyn FnMut(Event);
 
-/// Runs `work`, which is stopped through `watch`. The progress display makes way for each event.
-pub fn supervise<T>(watch: Watch, sink: Sink, work: impl FnOnce(Sink) -> T) -> T {
+/// Runs `work`, which is stopped through `handle`. The progress display makes way for each event.
+pub fn supervise<T>(handle: &Handle, sink: Sink, work: impl FnOnce(Sink) -> T) -> T {
     let meter = &Mutex::new(Meter { since: Instant::now(), shown: Instant::now(), bar: None });
     let (working, finished) = mpsc::channel::<()>();
+    handle.resume();
     FATAL.store(false, SeqCst);
     let result = std::thread::scope(|scope| {
         scope.spawn(move || {
             let (visible, mut signalled) = (io::stderr().is_terminal(), None);
             while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                if is_interrupted() {
-                    watch.stop(Stop::Interrupted);
-                    FATAL
-                        .store(signalled.get_or_insert_with(Instant::now).elapsed() > ECHO, SeqCst);
-                } else if visible && let Ok(mut meter) = meter.try_lock() {
-                    meter.show(&watch.progress());
+                if signalled.is_some() && handle.stopped() != Some(Stop::Interrupted) {
+                    // The work has dealt with the signal, and goes on.
+                    signalled = None;
+                    resume();
+                }
+                if signalled.is_none() && is_interrupted() {
+                    signalled = Some(Instant::now());
+                    handle.cancel();
+                }
+                FATAL.store(signalled.is_some_and(|at| at.elapsed() > ECHO), SeqCst);
+                if visible
+                    && signalled.is_none()
+                    && let Ok(mut meter) = meter.try_lock()
+                {
+                    meter.show(&handle.progress());
                 }
             }
         });

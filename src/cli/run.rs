@@ -3,20 +3,16 @@
 use std::path::Path;
 use std::time::Instant;
 
+use puzlang::terminal::{OPEN, styled};
+use puzlang::{
+    Choice, Error, Event, Interpreter, Journal, Options, Source, Stop, Stoppage, Verdict,
+};
+
 use super::arguments::LongSearch;
 use super::console::{Console, Status};
 use super::monitor::{self, Sink};
 use super::printer::Printer;
-use super::ranges::{Choice, Choices, Summary};
-use crate::base::fault::Mistake;
-use crate::base::limits::Stop;
-use crate::base::report::Report;
-use crate::base::source::Source;
-use crate::check::Mode;
-use crate::query::journal::{Journal, Stoppage};
-use crate::query::{Event, Interpreter, Options, Verdict};
-use crate::render::explanation;
-use crate::render::style::{OPEN, styled};
+use super::summary::Summary;
 
 pub fn run(
     source: &Source,
@@ -24,7 +20,7 @@ pub fn run(
     long: &LongSearch,
     mut printer: Printer,
     console: &mut Console,
-) -> Result<(), Mistake> {
+) -> Result<(), Error> {
     // The ranges are worked out apart from the journal.
     let as_given = options.clone();
     if long.shard.is_some() || long.checkpoint.is_some() {
@@ -39,15 +35,17 @@ pub fn run(
         ));
     }
     printer.records.shard = long.shard;
-    options.streams = !printer.draws();
+    options.streams = printer.album.is_none();
 
-    let choices = Choice::default().completed(&as_given, source);
+    let choices = Choice::all(&as_given, source);
     let shortfall = run_each(source, &options, choices, &mut printer, console);
     let result = match &options.journal {
         Some(journal) if shortfall == Status::Fine => journal.shard_result(source),
         _ => Ok(None),
     };
-    printer.records.release(result.as_ref().ok().and_then(Option::as_deref), console);
+    console.verbatim(|out| {
+        printer.records.finish(result.as_ref().ok().and_then(Option::as_deref), out)
+    });
     printer.finish(console);
     if let (Some(file), Some(journal), Status::Limited | Status::Interrupted) =
         (&long.checkpoint, &options.journal, shortfall)
@@ -79,14 +77,14 @@ fn what_is_saved(journal: &Journal, file: &Path) -> String {
 fn run_each(
     source: &Source,
     options: &Options,
-    choices: Choices,
+    choices: impl Iterator<Item = Result<Choice, Error>>,
     printer: &mut Printer,
     console: &mut Console,
 ) -> Status {
     let (mut summary, mut shortfall, started) = (Summary::default(), Status::Fine, Instant::now());
     let mut has_answer = false;
     for (round, choice) in choices.enumerate() {
-        let Ok(choice) = choice.inspect_err(|mistake| console.mistake(mistake)) else {
+        let Ok(choice) = choice.inspect_err(|mistake| console.warning(mistake)) else {
             shortfall = Status::Mistaken;
             break;
         };
@@ -99,35 +97,36 @@ fn run_each(
             break;
         }
         summary.begin(&choice);
-        let mut unnamed = !choice.is_empty();
+        let is_of_a_range = !choice.values().is_empty();
+        let mut unnamed = is_of_a_range && !printer.json;
         let ending = execute(source.clone(), options, false, &mut |event| {
             match &event {
                 Event::Title(_) | Event::Source(_) if round > 0 => return,
                 Event::Answer(_) | Event::Solutions(_) if std::mem::take(&mut unnamed) => {
-                    printer.section(&choice.to_string(), console);
+                    printer.transcript.section(&choice.to_string(), &mut |line| console.line(line));
                 }
                 _ => {}
             }
             if let Event::Answer(answer) = &event {
                 has_answer = true;
-                if !choice.is_empty() {
+                if is_of_a_range {
                     summary.add(answer);
                 }
             }
             printer.show(&event, console);
         });
-        printer.records.break_off(console);
+        console.verbatim(|out| printer.records.break_off(out));
         shortfall = shortfall.max(ending.report(console));
         if shortfall >= Status::Interrupted {
             break;
         }
     }
-    if let Some(table) = summary.table() {
-        printer.paragraph(&table, console);
+    if let Some(table) = summary.table().filter(|_| !printer.json) {
+        printer.transcript.paragraph(&table, &mut |lines| console.line(lines));
     }
     if !has_answer && shortfall == Status::Fine {
         let note =
-            format!("{} asks nothing: this run met no unknown, question or `print`", source.name);
+            format!("{} asks nothing: this run met no unknown, question or `print`", source.name());
         console.aside(&styled(OPEN, note));
     }
     console.note(shortfall);
@@ -137,7 +136,7 @@ fn run_each(
 pub fn explain(source: Source, options: Options, dot: bool, json: bool, console: &mut Console) {
     let mut printer = Printer::new(json || dot, None);
     let ending = execute(source, options, true, &mut |event| match event {
-        Event::Explanation(plan) if dot => console.line(&explanation::dot(&plan)),
+        Event::Explanation(plan) if dot => console.line(&plan.to_dot()),
         Event::Answer(_) => {}
         _ => printer.show(&event, console),
     });
@@ -146,13 +145,13 @@ pub fn explain(source: Source, options: Options, dot: bool, json: bool, console:
 
 /// How a run ended.
 pub struct Ending {
-    pub mistakes: Vec<Report>,
+    pub mistakes: Vec<Error>,
     /// What kept it from its end, if anything did.
     pub shortfall: Status,
 }
 
 impl Ending {
-    pub fn mistaken(mistakes: Vec<Report>) -> Ending {
+    pub fn mistaken(mistakes: Vec<Error>) -> Ending {
         Ending { mistakes, shortfall: Status::Mistaken }
     }
 
@@ -165,24 +164,26 @@ impl Ending {
 
 pub fn execute(source: Source, options: Options, explain: bool, sink: Sink) -> Ending {
     let mut interpreter = Interpreter::new(options);
-    let (watch, mut shortfall, mut has_open_claim) =
-        (interpreter.watch().clone(), Status::Fine, false);
+    let (handle, mut shortfall, mut has_open_claim) = (interpreter.handle(), Status::Fine, false);
     let mut noting = |event| {
         if let Event::Answer(answer) = &event {
-            shortfall = shortfall.max(Status::after(answer.reply.stopped));
+            shortfall = shortfall.max(Status::after(answer.stopped()));
             has_open_claim |= answer.claim() == Some(Verdict::Open);
         }
         sink(event);
     };
-    let work = |sink: Sink| interpreter.execute(source, Mode::File, explain, sink);
-    if let Err(mistakes) = monitor::supervise(watch.clone(), &mut noting, work) {
+    let work = |sink: Sink| match explain {
+        true => interpreter.explain(source, sink),
+        false => interpreter.stream(source, sink),
+    };
+    if let Err(mistakes) = monitor::supervise(&handle, &mut noting, work) {
         return Ending::mistaken(mistakes);
     }
     // A limit may have stopped the check of a claim, and not its answer.
     let late = if monitor::is_interrupted() {
         Some(Stop::Interrupted)
     } else {
-        watch.check().err().filter(|_| has_open_claim)
+        handle.stopped().filter(|_| has_open_claim)
     };
     Ending { mistakes: Vec::new(), shortfall: shortfall.max(Status::after(late)) }
 }

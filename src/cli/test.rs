@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::console::{Console, Status, placeless};
+use puzlang::terminal::{
+    BAD, FAINT, GOOD, OPEN, PLAIN, STRONG, claim, counted, indented, shortened, styled,
+};
+use puzlang::{Answer, Error, Event, Options, Verdict};
+
+use super::console::{Console, Status};
 use super::run::{self, Ending};
 use super::{files, monitor};
-use crate::base::fault::Mistake;
-use crate::base::words::counted;
-use crate::query::{Answer, Event, Options, Verdict};
-use crate::render::style::{BAD, FAINT, GOOD, OPEN, PLAIN, STRONG, styled};
-use crate::render::text::{brief, claim, indented, shortened};
 
 #[derive(Default)]
 struct Tally {
@@ -21,7 +21,7 @@ struct Tally {
     mistaken: usize,
 }
 
-pub fn test(paths: &[PathBuf], options: &Options, console: &mut Console) -> Result<(), Mistake> {
+pub fn test(paths: &[PathBuf], options: &Options, console: &mut Console) -> Result<(), Error> {
     let mut tally = Tally::default();
     for path in files::puzzles(paths)? {
         test_file(&path, options, &mut tally, console);
@@ -43,7 +43,8 @@ fn test_file(path: &Path, options: &Options, tally: &mut Tally, console: &mut Co
     let (mut status, mut claims, mut doubts, started) =
         (Status::Fine, 0, Vec::new(), Instant::now());
     // A list's solutions are passed over as they come, and so take no room.
-    let options = Options { streams: true, ..options.clone() };
+    let mut options = options.clone();
+    options.streams = true;
     let ending = files::read(path).map(|source| {
         run::execute(source, options, false, &mut |event| {
             let Event::Answer(answer) = event else { return };
@@ -53,7 +54,7 @@ fn test_file(path: &Path, options: &Options, tally: &mut Tally, console: &mut Co
                 Some(Verdict::Holds) => tally.hold += 1,
                 Some(Verdict::Fails) => tally.fail += 1,
                 Some(Verdict::Open) => tally.open += 1,
-                None => {}
+                _ => {}
             }
             if matches!(answer.claim(), Some(Verdict::Fails | Verdict::Open))
                 || !answer.is_complete()
@@ -62,7 +63,7 @@ fn test_file(path: &Path, options: &Options, tally: &mut Tally, console: &mut Co
             }
         })
     });
-    let ending = ending.unwrap_or_else(|mistake| Ending::mistaken(vec![placeless(&mistake)]));
+    let ending = ending.unwrap_or_else(|mistake| Ending::mistaken(vec![mistake]));
     let status = status.max(ending.shortfall);
     tally.files += 1;
     tally.mistaken += usize::from(status == Status::Mistaken);
@@ -82,10 +83,10 @@ fn test_file(path: &Path, options: &Options, tally: &mut Tally, console: &mut Co
 }
 
 fn doubt(answer: &Answer) -> String {
-    let cases: String = answer.case.iter().map(|case| format!(", {case}")).collect();
+    let cases: String = answer.case().iter().map(|case| format!(", {case}")).collect();
     let question =
-        styled(PLAIN, format!("line {}{cases}: {}", answer.line, shortened(&answer.text)));
-    let found = format!("the answer: {}", styled(STRONG, brief(answer, &answer.reply.finding)));
+        styled(PLAIN, format!("line {}{cases}: {}", answer.line(), shortened(answer.question())));
+    let found = format!("the answer: {}", styled(STRONG, answer.brief()));
     let details: Vec<String> = [found].into_iter().chain(claim(answer)).collect();
     format!("{question}\n{}", indented(&details.join("\n")))
 }

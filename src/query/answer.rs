@@ -186,21 +186,6 @@ impl Finding {
 }
 
 impl Answer {
-    /// The answer as the language writes it, if it is complete. A table is written as a map; a `measure` has only bounds.
-    pub fn value(&self) -> Option<String> {
-        let finding = self.is_complete().then_some(&self.reply.finding)?;
-        finding.text().or_else(|| Some(finding.value()?.to_string()))
-    }
-
-    /// The solutions shown with it, row after row. Each has every unknown's name and value, as the language writes it.
-    pub fn solutions(&self) -> Vec<Vec<(String, String)>> {
-        let rows = if let Finding::Table(rows) = &self.reply.finding { &rows[..] } else { &[] };
-        let solutions =
-            self.reply.solutions.iter().chain(rows.iter().flat_map(|row| &row.solutions));
-        let written = |chosen: &Chosen| (chosen.name.clone(), chosen.value.to_string());
-        solutions.map(|solution| solution.unknowns.iter().map(written).collect()).collect()
-    }
-
     /// Whether the answer is proven: the search ran to its end.
     pub fn is_complete(&self) -> bool {
         self.reply.stopped.is_none()
@@ -209,15 +194,5 @@ impl Answer {
     /// How its claim fared, if it has one.
     pub fn claim(&self) -> Option<Verdict> {
         self.claim.as_ref().map(|claim| claim.verdict)
-    }
-
-    /// The engine that answered, if one was needed.
-    pub fn engine(&self) -> Option<EngineName> {
-        self.reply.engine
-    }
-
-    /// The line of the question, from 1.
-    pub fn line(&self) -> usize {
-        self.line
     }
 }

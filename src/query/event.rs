@@ -3,9 +3,15 @@
 use super::{Answer, Quote};
 use crate::base::report::Report;
 
+/// What a run reports as it goes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Event {
+    /// The text of a `title` statement.
     Title(String),
+    /// The text of a `source` statement.
     Source(String),
+    /// Something that is legal, but probably not meant.
     Warning(Report),
     /// The next solutions of a `list` that is still running, in an answer that says nothing else yet.
     Solutions(Box<Answer>),
@@ -18,13 +24,13 @@ pub enum Event {
 /// How a question would be searched.
 #[derive(Clone, Debug)]
 pub struct Explanation {
-    pub question: Quote,
-    pub case: Vec<String>,
+    pub(crate) question: Quote,
+    pub(crate) case: Vec<String>,
     /// Each variable's name, and its domain in words.
-    pub variables: Vec<(String, String)>,
-    pub constraints: Vec<Constraint>,
+    pub(crate) variables: Vec<(String, String)>,
+    pub(crate) constraints: Vec<Constraint>,
     /// Sentences on the search that was chosen, and why.
-    pub method: Vec<String>,
+    pub(crate) method: Vec<String>,
 }
 
 /// A rule, or one part of it: a node of the constraint graph.

@@ -14,7 +14,6 @@ mod packing;
 mod recalling;
 mod script;
 
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -28,7 +27,7 @@ use crate::base::fault::{Fault, Mistake, Outcome};
 use crate::base::limits::Watch;
 use crate::base::report::Report;
 use crate::base::source::Source;
-use crate::check::{self, Checker, Mode};
+use crate::check::{Checker, Mode};
 use crate::eval::{Environment, Evaluator};
 use crate::search::Crew;
 use crate::tree::{Action, Statement, Term};
@@ -43,10 +42,10 @@ const GRACE: Duration = Duration::from_millis(400);
 /// Answers the questions of `.puz` text. What one run declares stays in force for the next.
 #[derive(Clone)]
 pub struct Interpreter {
-    options: Options,
-    checker: Checker,
+    pub(crate) options: Options,
+    pub(crate) checker: Checker,
     scope: Scope,
-    watch: Watch,
+    pub(crate) watch: Watch,
 }
 
 /// A source with no mistake of syntax, name or type.
@@ -74,41 +73,6 @@ impl Interpreter {
             .perform(&prelude, Manner::Answer, &grace, &mut |_| {})
             .expect("the prelude has no mistake");
         Interpreter { options, ..fresh }
-    }
-
-    /// Answers the questions in this text. Paths in it are relative to the current folder.
-    ///
-    /// # Errors
-    /// The mistakes in the text. The interpreter is then as it was before.
-    pub fn run(&mut self, text: &str) -> Result<Vec<Answer>, Vec<Report>> {
-        self.answers(Source::new("<text>", Path::new(""), text))
-    }
-
-    /// Answers the questions in this file.
-    ///
-    /// # Errors
-    /// The mistakes in the file, or why it can't be read. The interpreter is then as it was before.
-    pub fn run_file(&mut self, path: impl AsRef<Path>) -> Result<Vec<Answer>, Vec<Report>> {
-        let source = check::read_source(path.as_ref());
-        self.answers(source.map_err(|mistake| reports(&[mistake], &self.checker))?)
-    }
-
-    fn answers(&mut self, source: Source) -> Result<Vec<Answer>, Vec<Report>> {
-        let mut answers = Vec::new();
-        self.execute(source, Mode::File, false, &mut |event| {
-            if let Event::Answer(answer) = event {
-                answers.push(*answer);
-            }
-        })?;
-        Ok(answers)
-    }
-
-    pub(crate) fn watch(&self) -> &Watch {
-        &self.watch
-    }
-
-    pub(crate) fn checker(&self) -> &Checker {
-        &self.checker
     }
 
     /// Runs a source within the limits. If it has a mistake, nothing changes.
@@ -145,20 +109,15 @@ impl Interpreter {
         })
     }
 
-    /// The warnings and the mistakes of a file, found without a search.
-    pub(crate) fn check(&mut self, source: Source) -> (Vec<Report>, Vec<Report>) {
+    /// The warnings and then the mistakes of a file, found without a search.
+    pub(crate) fn dry_run(&mut self, source: Source) -> Vec<Report> {
         self.within_limits(|this, grace| match this.checked(source, Mode::File) {
-            Err(mistakes) => (Vec::new(), mistakes),
+            Err(mistakes) => mistakes,
             Ok(checked) => {
-                let rehearsed =
-                    this.perform(&checked, Manner::Rehearse(REHEARSAL_ALONE), grace, &mut |_| {});
-                (
-                    warnings(&checked.checker),
-                    rehearsed.map_or_else(
-                        |fault| fault_reports(fault, &checked.checker),
-                        |_| Vec::new(),
-                    ),
-                )
+                let manner = Manner::Rehearse(REHEARSAL_ALONE);
+                let fault = this.perform(&checked, manner, grace, &mut |_| {}).err();
+                let mistakes = fault.map(|fault| fault_reports(fault, &checked.checker));
+                [warnings(&checked.checker), mistakes.unwrap_or_default()].concat()
             }
         })
     }
@@ -195,7 +154,7 @@ impl Interpreter {
     }
 
     fn within_limits<T>(&mut self, work: impl FnOnce(&mut Interpreter, &Watch) -> T) -> T {
-        self.watch.clear();
+        self.watch.renew();
         let _limits = self.watch.guard(self.options.time_limit, self.options.memory_limit);
         let (grace, _grace) = self.watch.with_grace(GRACE);
         work(self, &grace)
@@ -316,7 +275,7 @@ fn constant(environment: &Arc<Environment>, term: &Term, role: &str) -> Outcome<
 }
 
 fn reports(mistakes: &[Mistake], checker: &Checker) -> Vec<Report> {
-    mistakes.iter().map(|mistake| Report::new(mistake, &checker.program().sources)).collect()
+    mistakes.iter().map(|mistake| Report::of(mistake, &checker.program().sources)).collect()
 }
 
 fn warnings(checker: &Checker) -> Vec<Report> {

@@ -26,9 +26,9 @@ pub struct Options {
     #[doc(hidden)]
     pub method: Method,
     /// For a checkpoint, a shard or a merge.
-    pub(crate) journal: Option<Journal>,
-    /// Whether a `list` gives its solutions as `Event::Solutions` while it runs.
-    pub(crate) streams: bool,
+    pub journal: Option<Journal>,
+    /// Whether [`stream`](crate::Interpreter::stream) gives the solutions of a `list` while it runs, so that they take no room.
+    pub streams: bool,
 }
 
 /// For the project's own tests, and no part of the API.

@@ -68,44 +68,47 @@ fn listed(names: &[&str]) -> String {
     }
 }
 
-/// Variables are ovals and rules are boxes, dashed if they are only checked at the end.
-pub fn dot(explanation: &Explanation) -> String {
-    let quoted = |lines: &[&str]| {
-        let text = printable(&lines.join("\n")).replace('\\', "\\\\").replace('"', "\\\"");
-        format!("\"{}\"", text.replace('&', "&amp;").replace('\n', "\\n"))
-    };
-    let mut dot = format!(
-        "graph {{\n  label={};\n  overlap=false;\n",
-        quoted(&[&shortened(&explanation.question.text)])
-    );
-    for (place, (name, domain)) in explanation.variables.iter().enumerate() {
-        let _ = writeln!(dot, "  v{place} [label={}];", quoted(&[name, domain]));
-    }
-    for (index, part) in explanation.constraints.iter().enumerate() {
-        let label = quoted(&[&shortened(&part.rule.text), part.form.unwrap_or(AT_THE_END)]);
-        let style = if part.form.is_some() { "solid" } else { "dashed" };
-        let _ = writeln!(dot, "  r{index} [shape=box, style={style}, label={label}];");
-        for place in &part.variables {
-            let _ = writeln!(dot, "  r{index} -- v{place};");
+impl Explanation {
+    /// For Graphviz. Variables are ovals and rules are boxes, dashed if they are only checked at the end.
+    pub fn to_dot(&self) -> String {
+        let quoted = |lines: &[&str]| {
+            let text = printable(&lines.join("\n")).replace('\\', "\\\\").replace('"', "\\\"");
+            format!("\"{}\"", text.replace('&', "&amp;").replace('\n', "\\n"))
+        };
+        let mut dot = format!(
+            "graph {{\n  label={};\n  overlap=false;\n",
+            quoted(&[&shortened(&self.question.text)])
+        );
+        for (place, (name, domain)) in self.variables.iter().enumerate() {
+            let _ = writeln!(dot, "  v{place} [label={}];", quoted(&[name, domain]));
         }
+        for (index, part) in self.constraints.iter().enumerate() {
+            let label = quoted(&[&shortened(&part.rule.text), part.form.unwrap_or(AT_THE_END)]);
+            let style = if part.form.is_some() { "solid" } else { "dashed" };
+            let _ = writeln!(dot, "  r{index} [shape=box, style={style}, label={label}];");
+            for place in &part.variables {
+                let _ = writeln!(dot, "  r{index} -- v{place};");
+            }
+        }
+        dot + "}"
     }
-    dot + "}"
-}
 
-pub fn json(explanation: &Explanation) -> String {
-    let variables =
-        explanation.variables.iter().map(|(name, domain)| json!({"name": name, "domain": domain}));
-    let constraints = explanation.constraints.iter().map(|part| {
-        let names = part.variables.iter().map(|&place| &explanation.variables[place].0).collect_vec();
+    /// One line of JSON, as `puz explain --json` writes it.
+    pub fn to_json(&self) -> String {
+        let variables =
+            self.variables.iter().map(|(name, domain)| json!({"name": name, "domain": domain}));
+        let constraints = self.constraints.iter().map(|part| {
+        let names = part.variables.iter().map(|&place| &self.variables[place].0).collect_vec();
         json!({"line": part.rule.line, "text": part.rule.text, "variables": names, "form": part.form})
     });
-    json::line(&json!({
-        "format": FORMAT,
-        "text": explanation.question.text,
-        "line": explanation.question.line,
-        "case": explanation.case,
-        "variables": variables.collect_vec(),
-        "constraints": constraints.collect_vec(),
-        "method": explanation.method,
-    }))
+        json::line(&json!({
+            "format": FORMAT,
+            "text": self.question.text,
+            "line": self.question.line,
+            "case": self.case,
+            "variables": variables.collect_vec(),
+            "constraints": constraints.collect_vec(),
+            "method": self.method,
+        }))
+    }
 }

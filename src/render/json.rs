@@ -4,6 +4,7 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use crate::base::limits::Stop;
+use crate::base::report::Report;
 use crate::query::{Answer, Finding, Reason, Solution, Verdict};
 use crate::value::{Value, inward};
 
@@ -21,6 +22,13 @@ impl Answer {
     /// One line of JSON, as `puz --json` writes it.
     pub fn to_json(&self) -> String {
         format!("{{{}}}", members(self))
+    }
+}
+
+impl Report {
+    /// One line of JSON, as `puz check --json` writes it.
+    pub fn to_json(&self) -> String {
+        line(self)
     }
 }
 
@@ -45,7 +53,7 @@ pub fn question(answer: &Answer) -> String {
 /// The members that are known after it.
 pub fn conclusion(answer: &Answer) -> String {
     let seconds = answer.elapsed.as_micros() as f64 / 1e6;
-    let engine = answer.engine().map(|engine| engine.to_string());
+    let engine = answer.reply.engine.map(|engine| engine.to_string());
     inside(&Conclusion {
         complete: answer.is_complete(),
         found: Found::of(&answer.reply.finding, answer.is_complete()),
@@ -223,7 +231,7 @@ impl Serialize for Showings<'_> {
 }
 
 /// A value as data for another program.
-struct Data<'a>(&'a Value);
+pub struct Data<'a>(pub &'a Value);
 
 impl Serialize for Data<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {

@@ -3,7 +3,7 @@
 pub mod explanation;
 mod figure;
 pub mod json;
-pub mod reference;
+pub mod records;
 pub mod style;
 pub mod svg;
 pub mod text;

@@ -5,12 +5,19 @@ use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
 
+/// No style.
 pub const PLAIN: Style = Style::new();
+/// For an answer or a heading.
 pub const STRONG: Style = Style::new().bold();
+/// For a remark.
 pub const FAINT: Style = Style::new().dimmed();
+/// For the text of a puzzle.
 pub const QUESTION: Style = AnsiColor::Cyan.on_default();
+/// For what is proven, or holds.
 pub const GOOD: Style = AnsiColor::Green.on_default();
+/// For what fails.
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
+/// For what is left open.
 pub const OPEN: Style = AnsiColor::Yellow.on_default();
 
 /// The text in a style, with its own control characters made harmless.
@@ -28,6 +35,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     text.chars().map(spelled).collect::<String>().into()
 }
 
+/// The text without its styles.
 pub fn unstyled(text: &str) -> String {
     anstream::adapter::strip_str(text).to_string()
 }

@@ -34,6 +34,7 @@ pub struct Subtree {
 pub struct Shard {
     /// From 0.
     pub index: u64,
+    /// How many there are.
     pub count: u64,
 }
 

@@ -68,3 +68,13 @@ fn only_the_host_and_the_command_reach_outside() {
     }
     assert!(faults.is_empty(), "{faults:#?}");
 }
+
+#[test]
+fn the_command_is_outside_the_library_and_uses_no_hidden_item() {
+    // The compiler then keeps it to what is public.
+    assert!(!include_str!("../../src/lib.rs").contains("mod cli"));
+    for (name, code) in sources().iter().filter(|(name, _)| name.starts_with("cli/")) {
+        assert!(used_modules(name, code).iter().all(|used| *used == "cli"), "{name}");
+        assert!(!["#[path", "Method", ".method"].iter().any(|word| code.contains(word)), "{name}");
+    }
+}

@@ -1,6 +1,7 @@
 //! Every test, in one binary so that it links once.
 
 mod absent_items;
+mod api;
 mod circuits;
 mod command;
 mod equality;

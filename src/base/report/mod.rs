@@ -29,7 +29,18 @@ struct Contents {
 }
 
 impl Report {
-    pub(crate) fn new(mistake: &Mistake, sources: &Sources) -> Report {
+    /// A mistake that has no place in a puzzle.
+    pub fn new(message: impl Into<String>) -> Report {
+        Mistake::new(message).into()
+    }
+
+    /// The same, with what to do about it.
+    pub fn with_hint(mut self, hint: impl Into<String>) -> Report {
+        self.0.hint = Some(hint.into());
+        self
+    }
+
+    pub(crate) fn of(mistake: &Mistake, sources: &Sources) -> Report {
         let window = match mistake.place {
             Place::At(span) => Some(Window::new(sources.get(span.source), span)),
             Place::Unknown | Place::Argument { .. } => None,
@@ -39,9 +50,14 @@ impl Report {
     }
 
     pub(crate) fn warning(mistake: &Mistake, sources: &Sources) -> Report {
-        let mut report = Report::new(mistake, sources);
+        let mut report = Report::of(mistake, sources);
         report.0.severity = Severity::Warning;
         report
+    }
+
+    /// Whether the puzzle can be run in spite of it.
+    pub fn is_warning(&self) -> bool {
+        self.0.severity == Severity::Warning
     }
 
     /// What is wrong.
@@ -85,6 +101,19 @@ impl Report {
     }
 }
 
+/// Only for a mistake that has no place.
+impl From<Mistake> for Report {
+    fn from(mistake: Mistake) -> Report {
+        Report::of(&mistake, &Sources::default())
+    }
+}
+
+impl From<Report> for Vec<Report> {
+    fn from(report: Report) -> Vec<Report> {
+        vec![report]
+    }
+}
+
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if let Some(Window { file, line, column, .. }) = &self.0.window {
@@ -98,7 +127,7 @@ impl std::error::Error for Report {}
 
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let severity = if self.0.severity == Severity::Error { "error" } else { "warning" };
+        let severity = if self.is_warning() { "warning" } else { "error" };
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("severity", severity)?;
         map.serialize_entry("message", self.message())?;

@@ -1,22 +1,13 @@
 //! The commands that start with a colon.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use puzlang::terminal::{PLAIN, STRONG, Setting, counted, nearest, shortened, styled, table};
+use puzlang::{Error, ide};
 
-use super::Repl;
-use super::line::{Line, Role};
-use super::mentions::Mention;
-use super::session::{Done, refusal, typed};
-use crate::base::fault::Mistake;
-use crate::base::words::{counted, nearest};
-use crate::check;
+use super::{Done, Repl};
 use crate::cli::{files, printer};
-use crate::render::reference;
-use crate::render::style::{PLAIN, STRONG, styled};
-use crate::render::text::{Setting, shortened, table};
-use crate::syntax;
 
 pub struct Command {
     pub name: &'static str,
@@ -111,7 +102,7 @@ pub fn run(repl: &mut Repl, text: &str) -> Done {
 }
 
 fn refuse(message: impl Into<String>, hint: impl Into<String>) -> Done {
-    Err(refusal(Mistake::new(message).hint(hint)))
+    Err(Error::new(message).with_hint(hint).into())
 }
 
 /// As it was typed, quoted, or completed with backslashes.
@@ -148,38 +139,19 @@ Tab completes. Ctrl-C stops a search, and shows the best so far.
 }
 
 fn doc(repl: &mut Repl, name: &str) -> Done {
-    let text = match declaration(repl, name) {
-        Some((place, _)) => styled(PLAIN, repl.session.state.script.lines[place].text().trim()),
-        None if name.is_empty() => reference::contents(),
-        None => reference::help(name).map_err(refusal)?,
+    let text = match repl.session.definition(name) {
+        Some(definition) => styled(PLAIN, definition),
+        None if name.is_empty() => ide::contents(),
+        None => ide::help(name)?,
     };
     repl.say(&text);
     Ok(())
 }
 
-fn declaration(repl: &Repl, name: &str) -> Option<(usize, Mention)> {
-    let mut lines = repl.session.state.script.lines.iter().enumerate();
-    lines.find_map(|(place, line)| {
-        Some((place, line.mentions.declared.iter().find(|own| own.name == name)?.clone()))
-    })
-}
-
 fn rules(repl: &mut Repl, _: &str) -> Done {
-    let mut numbers = 1..;
-    let standing = repl
-        .session
-        .state
-        .script
-        .lines
-        .iter()
-        .filter(|line| line.lasts() && line.role != Role::Comment);
-    let rows = standing.map(|line| {
-        let number = numbers.by_ref().take(usize::from(line.role == Role::Rule)).join("");
-        format!(
-            "{}  {}",
-            styled(STRONG, format!("{number:>3}")),
-            styled(PLAIN, line.code.replace('\n', "\n     "))
-        )
+    let rows = repl.session.statements().map(|(number, code)| {
+        let number = styled(STRONG, format!("{:>3}", number.iter().join("")));
+        format!("{number}  {}", styled(PLAIN, code.replace('\n', "\n     ")))
     });
     let text = rows.collect_vec().join("\n");
     repl.say(if text.is_empty() { "nothing is declared yet" } else { &text });
@@ -187,61 +159,27 @@ fn rules(repl: &mut Repl, _: &str) -> Done {
 }
 
 fn drop_one(repl: &mut Repl, which: &str) -> Done {
-    let script = &repl.session.state.script;
-    let rule = which
-        .parse::<usize>()
-        .ok()
-        .and_then(|number| script.rules().get(number.checked_sub(1)?).copied());
-    let named = declaration(repl, which).map(|(place, name)| (place, Some(name)));
-    let Some((place, name)) = rule.map(|place| (place, None)).or(named) else {
-        return refuse(
-            format!("no rule or declaration is `{which}`"),
-            "`:rules` shows the numbers and the names",
-        );
-    };
-    let user = name.as_ref().and_then(|name| {
-        script.lines[place + 1..].iter().find(|line| line.lasts() && line.uses(name))
-    });
-    if let Some(user) = user {
-        return refuse(
-            format!("`{which}` is used by `{}`", shortened(&user.code)),
-            "drop that first",
-        );
-    }
-    let dropped =
-        if name.is_some() { which.to_owned() } else { shortened(&script.lines[place].code) };
-    repl.showing(Setting::Session, |session, sink| {
-        session.change(&format!(":drop {which}"), |state| state.remove(place, name.as_ref(), sink))
-    })?;
+    let dropped = repl.showing(Setting::Session, |session, sink| session.remove(which, sink))?;
     repl.note(&format!("dropped: {dropped}"));
     Ok(())
 }
 
 fn undo(repl: &mut Repl, _: &str) -> Done {
-    let Some(undone) = repl.session.undo() else {
-        return Err(refusal(Mistake::new("there is nothing to undo")));
-    };
-    repl.refused_file = None;
+    let undone = repl.session.undo().ok_or_else(|| Error::new("there is nothing to undo"))?;
     repl.note(&format!("undone: {}", shortened(undone.trim())));
     Ok(())
 }
 
 fn next(repl: &mut Repl, _: &str) -> Done {
-    if !repl.showing(Setting::Prompt, |session, sink| session.state.next_solution(sink))? {
+    if !repl.showing(Setting::Prompt, |session, sink| session.next_solution(sink))? {
         repl.say("there is no other solution");
     }
     Ok(())
 }
 
 fn explain(repl: &mut Repl, question: &str) -> Done {
-    let is_search = |line: &&std::rc::Rc<Line>| {
-        line.role == Role::Question
-            && !["print", "case", "for"].iter().any(|word| line.code.starts_with(word))
-    };
-    let last =
-        repl.session.state.script.lines.iter().rfind(is_search).map_or("solve", |line| &line.code);
-    let question = if question.is_empty() { last } else { question }.to_owned();
-    repl.showing(Setting::Session, |session, sink| session.state.explain(&question, sink))
+    let question = (!question.is_empty()).then_some(question);
+    repl.showing(Setting::Session, |session, sink| session.explain(question, sink))
 }
 
 fn svg(repl: &mut Repl, argument: &str) -> Done {
@@ -261,11 +199,11 @@ fn svg(repl: &mut Repl, argument: &str) -> Done {
         );
         return refuse("`:svg` draws only SVG", hint);
     } else {
-        files::make_folder(&stem).map_err(refusal)?;
+        files::make_folder(&stem)?;
         let mut stems = (1..).map(|number: usize| stem.join(format!("puzzle-{number}")));
         stem = stems.find(|stem| !stem.with_extension("svg").exists()).unwrap_or_default();
     }
-    let written = printer::draw(answer, repl.title().as_deref(), &stem).map_err(refusal)?;
+    let written = printer::draw(answer, repl.session.title().as_deref(), &stem)?;
     let more = if written.len() > 1 {
         format!(" and {} beside it", counted(written.len() - 1, "picture"))
     } else {
@@ -280,76 +218,37 @@ fn load(repl: &mut Repl, argument: &str) -> Done {
 }
 
 pub fn load_file(repl: &mut Repl, file: &Path) -> Done {
-    let source = check::read_source(file).map_err(refusal)?;
-    let (had_lines, text) = (!repl.session.state.script.lines.is_empty(), source.text.clone());
-    repl.refused_file = Some(file.to_owned());
-    let cause = format!(":load {}", file.display());
-    repl.showing(Setting::File, |session, sink| {
-        session.change(&cause, |state| state.load(source, sink))
-    })?;
-    repl.refused_file = None;
-    repl.session.state.document.borrow_mut().is_in(file, text);
-    repl.note(&format!(
-        "loaded {}{}",
-        file.display(),
-        if had_lines { " afresh; `:undo` brings back what was there" } else { "" }
-    ));
+    let how =
+        if repl.session.is_empty() { "" } else { " afresh; `:undo` brings back what was there" };
+    repl.showing(Setting::File, |session, sink| session.load(file, sink))?;
+    repl.note(&format!("loaded {}{how}", file.display()));
     Ok(())
 }
 
-fn own_file(repl: &Repl) -> Option<PathBuf> {
-    repl.session.state.document.borrow().file.clone()
-}
-
 fn reload(repl: &mut Repl, _: &str) -> Done {
-    match repl.refused_file.clone().or_else(|| own_file(repl)) {
+    match repl.session.file_to_reload() {
         Some(file) => load_file(repl, &file),
         None => refuse("no file has been loaded", "write `:load FILE`"),
     }
 }
 
 fn save(repl: &mut Repl, argument: &str, by_force: bool) -> Done {
-    let Some(file) = (!argument.is_empty()).then(|| path(argument)).or_else(|| own_file(repl))
-    else {
+    let file = if argument.is_empty() { repl.session.file() } else { Some(path(argument)) };
+    let Some(file) = file else {
         return refuse("no file has been loaded or saved", "write `:save FILE`");
     };
-    if !by_force && repl.session.state.document.borrow().would_destroy(&file) {
+    if !by_force && repl.session.would_destroy(&file) {
         let message = format!("`{}` holds something other than this session", file.display());
         return refuse(message, "choose another name, or write over it with `:save!`");
     }
-    let absolute = |path: &Path| fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let (here, there) =
-        (absolute(".".as_ref()), absolute(&Path::new(".").join(file.parent().unwrap_or(&file))));
-    let moved = |path: &Path| {
-        let whole = absolute(path);
-        if here == there {
-            path.to_owned()
-        } else {
-            whole.strip_prefix(&there).unwrap_or(&whole).to_owned()
-        }
-    };
-    let lines = &repl.session.state.script.lines;
-    let folder = lines.iter().any(|line| line.works_out_a_path()).then_some(&*here);
-    let lines = lines.iter().map(|line| {
-        let mut line = Line::clone(line);
-        line.move_paths(&moved, folder);
-        line.text()
-    });
-    let text: String = lines.collect();
-    let text = syntax::format(&typed(&text)).unwrap_or(text);
-    files::write(&file, &text).map_err(refusal)?;
+    repl.session.save(&file)?;
     repl.note(&format!("saved {}", file.display()));
-    repl.refused_file = None;
-    repl.session.state.document.borrow_mut().is_in(&file, text);
     Ok(())
 }
 
 fn reset(repl: &mut Repl, _: &str) -> Done {
-    repl.session.change(":reset", |state| {
-        state.reset();
-        Ok(())
-    })?;
-    (repl.last_answer, repl.refused_file) = (None, None);
+    repl.session.reset();
+    repl.last_answer = None;
     repl.note("everything is forgotten; `:undo` brings it back");
     Ok(())
 }

@@ -3,23 +3,22 @@
 use std::io::{self, ErrorKind, IsTerminal};
 use std::path::PathBuf;
 
+use puzlang::ide::{Vocabulary, is_unfinished, trails_off};
+use puzlang::{Error, Interpreter};
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{ColorMode, CompletionType, Config, Editor};
 
 use super::helper::Assistant;
 use super::pipe::Pipe;
-use crate::base::fault::Mistake;
-use crate::check::Checker;
 use crate::cli::monitor;
-use crate::syntax::{TokenKind, is_unfinished, tokens};
 
 const PROMPT: &str = "puz> ";
 const CONTINUATION: &str = "...> ";
 const HISTORY_LENGTH: usize = 5000;
 
 /// Its text, or why that can't be read.
-pub type Entry = Result<String, Mistake>;
+pub type Entry = Result<String, Error>;
 
 pub enum Input {
     Terminal(Box<Terminal>),
@@ -27,7 +26,7 @@ pub enum Input {
 }
 
 impl Input {
-    pub fn open(colour: bool) -> Result<Input, Mistake> {
+    pub fn open(colour: bool) -> Result<Input, Error> {
         if !io::stdin().is_terminal() {
             return Ok(Input::Pipe(Pipe::open()));
         }
@@ -37,19 +36,19 @@ impl Input {
     }
 
     /// None at the end of the input.
-    pub fn entry(&mut self, checker: &Checker) -> Result<Option<Entry>, Mistake> {
+    pub fn entry(&mut self, interpreter: &Interpreter) -> Result<Option<Entry>, Error> {
         let terminal = match self {
             Input::Terminal(terminal) => terminal,
             Input::Pipe(pipe) => return Ok(pipe.entry()),
         };
-        match monitor::tidily(settings::saved(), || terminal.entry(checker)) {
+        match monitor::tidily(settings::saved(), || terminal.entry(interpreter)) {
             Err(ReadlineError::Io(error)) if error.kind() == ErrorKind::InvalidData => {
                 // The rest of a paste would be taken for entries of its own.
                 settings::discard_input();
                 let mistake =
-                    Mistake::new("this entry holds a byte that is not UTF-8, and is dropped");
+                    Error::new("this entry holds a byte that is not UTF-8, and is dropped");
                 Ok(Some(Err(
-                    mistake.hint("type it again; if that fails, set the terminal to UTF-8")
+                    mistake.with_hint("type it again; if that fails, set the terminal to UTF-8")
                 )))
             }
             entry => Ok(entry.map_err(unreadable)?.map(Ok)),
@@ -57,21 +56,12 @@ impl Input {
     }
 }
 
-fn unreadable(error: ReadlineError) -> Mistake {
-    Mistake::new(format!("can't read the terminal: {error}"))
+fn unreadable(error: ReadlineError) -> Error {
+    Error::new(format!("can't read the terminal: {error}"))
 }
 
 pub fn is_command(entry: &str) -> bool {
     entry.trim_start().starts_with(':')
-}
-
-/// Whether it ends in something that must be followed, such as `and` or a comma.
-pub fn trails_off(entry: &str) -> bool {
-    let last = tokens(entry).filter(|token| token.is_code()).last();
-    last.is_some_and(|last| {
-        matches!(last.kind, TokenKind::Symbol | TokenKind::Reserved)
-            && !matches!(last.text, "true" | "false")
-    })
 }
 
 pub struct Terminal {
@@ -86,7 +76,7 @@ impl Terminal {
             .completion_type(CompletionType::List)
             .color_mode(if colour { ColorMode::Enabled } else { ColorMode::Disabled });
         let mut editor = Editor::with_config(config.build())?;
-        editor.set_helper(Some(Assistant::new()));
+        editor.set_helper(Some(Assistant::default()));
         let folder =
             dirs::state_dir().or_else(dirs::data_local_dir).map(|folder| folder.join("puz"));
         let history = folder
@@ -97,11 +87,11 @@ impl Terminal {
         Ok(Terminal { editor, history })
     }
 
-    fn entry(&mut self, checker: &Checker) -> rustyline::Result<Option<String>> {
+    fn entry(&mut self, interpreter: &Interpreter) -> rustyline::Result<Option<String>> {
         let mut entry = String::new();
         loop {
             if let Some(assistant) = self.editor.helper_mut() {
-                (assistant.declared, assistant.begun) = (checker.names(), entry.clone());
+                (assistant.words, assistant.begun) = (Vocabulary::of(interpreter), entry.clone());
             }
             let line =
                 match self.editor.readline(if entry.is_empty() { PROMPT } else { CONTINUATION }) {

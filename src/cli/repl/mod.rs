@@ -1,38 +1,28 @@
 //! The REPL.
 
 mod commands;
-mod document;
 mod helper;
 mod input;
-mod line;
-mod mentions;
 mod pipe;
-mod script;
-mod session;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use input::Input;
-use line::{Line, Role};
-use script::Renamed;
-use session::{Done, Session, refusal};
+use puzlang::ide::{self, Renamed, Session, Vocabulary};
+use puzlang::terminal::{FAINT, Setting, Transcript, styled};
+use puzlang::{Answer, Error, Event, Options, Source};
 
-use crate::base::fault::Mistake;
 use crate::cli::console::{Console, Status};
 use crate::cli::monitor::{self, Sink};
 use crate::cli::printer::Printer;
-use crate::query::{Answer, Event, Options};
-use crate::render::style::{FAINT, styled};
-use crate::render::text::Setting;
-use crate::syntax::{self, tree::Action};
+
+type Done<T = ()> = Result<T, Vec<Error>>;
 
 struct Repl<'c> {
     session: Session,
     printer: Printer,
     console: &'c mut Console,
     last_answer: Option<Box<Answer>>,
-    /// A file that could not be loaded, for `:reload` once its mistake is mended.
-    refused_file: Option<PathBuf>,
     is_over: bool,
 }
 
@@ -42,19 +32,18 @@ pub fn repl(
     options: Options,
     printer: Printer,
     console: &mut Console,
-) -> Result<(), Mistake> {
+) -> Result<(), Error> {
     if !options.params.is_empty() || options.case.is_some() {
         let hint = "name a file to run, as in `puz FILE -p n=6`; in the REPL, type `param n = 6`";
-        return Err(Mistake::new("the REPL takes no `-p` or `--case`").hint(hint));
+        return Err(Error::new("the REPL takes no `-p` or `--case`").with_hint(hint));
     }
     if let Some(file) = file {
-        crate::check::read_source(file)?;
+        Source::open(file)?;
     }
     let mut input = Input::open(console.has_colour())?;
     let is_terminal = matches!(input, Input::Terminal(_));
     let session = Session::new(options);
-    let mut repl =
-        Repl { session, printer, console, last_answer: None, refused_file: None, is_over: false };
+    let mut repl = Repl { session, printer, console, last_answer: None, is_over: false };
     if is_terminal {
         repl.note(&format!(
             "puz {}. Type :help for help, and :quit to leave.",
@@ -77,8 +66,8 @@ pub fn repl(
         {
             return Ok(());
         }
-        match input.entry(repl.session.state.interpreter.checker())? {
-            Some(entry) => done = entry.map_err(refusal).and_then(|entry| repl.take(&entry)),
+        match input.entry(repl.session.interpreter())? {
+            Some(entry) => done = entry.map_err(Vec::from).and_then(|entry| repl.take(&entry)),
             None => return Ok(()),
         }
     }
@@ -89,43 +78,20 @@ impl Repl<'_> {
         if let Some(command) = entry.trim().strip_prefix(':') {
             return commands::run(self, command);
         }
-        let lines = Line::all_of(entry);
-        let code: Vec<&Line> =
-            lines.iter().flatten().filter(|line| line.role != Role::Comment).collect();
-        let setting = match code[..] {
-            [] if entry.trim().is_empty() => return Ok(()),
-            [line]
-                if matches!(line.code.as_str(), "print help" | "print quit" | "print exit")
-                    && !self.knows(entry.trim()) =>
-            {
-                return commands::run(self, &entry.trim().replace("exit", "quit"));
+        let knows = |word| Vocabulary::of(self.session.interpreter()).declares(word);
+        match entry.trim() {
+            "" => return Ok(()),
+            word @ ("help" | "quit" | "exit") if !knows(word) => {
+                return commands::run(self, &word.replace("exit", "quit"));
             }
-            [line]
-                if line.role == Role::Question
-                    && !line.code.starts_with("case")
-                    && !line.code.starts_with("for") =>
-            {
-                Setting::Prompt
-            }
-            _ => Setting::Session,
-        };
-        let renamed = self.showing(setting, |session, sink| {
-            session.change(entry, |state| state.enter(entry, sink))
-        })?;
+            _ => {}
+        }
+        let setting = if ide::is_one_question(entry) { Setting::Prompt } else { Setting::Session };
+        let renamed = self.showing(setting, |session, sink| session.enter(entry, sink))?;
         for Renamed { name, spare } in renamed {
             self.note(&format!("the earlier `{name}` is now `{spare}`"));
         }
         Ok(())
-    }
-
-    fn knows(&self, name: &str) -> bool {
-        self.session
-            .state
-            .interpreter
-            .checker()
-            .names()
-            .iter()
-            .any(|declared| declared.name == name)
     }
 
     /// Does something to the session, and shows the answers that come of it.
@@ -134,23 +100,16 @@ impl Repl<'_> {
         setting: Setting,
         work: impl FnOnce(&mut Session, Sink) -> Done<T>,
     ) -> Done<T> {
-        self.printer.title = self.title();
-        self.printer.turn_page(setting);
-        work(&mut self.session, &mut |event| {
+        self.printer.title = self.session.title();
+        self.printer.transcript = Transcript::new(setting);
+        let mut show = |event| {
             self.printer.show(&event, self.console);
             if let Event::Answer(answer) = event {
                 self.last_answer = Some(answer);
             }
-        })
-    }
-
-    fn title(&self) -> Option<String> {
-        let line =
-            self.session.state.script.lines.iter().find(|line| line.code.starts_with("title"))?;
-        let Action::Title(title) = syntax::parse(&line.code, 0, false).ok()?.pop()?.action else {
-            return None;
         };
-        Some(title)
+        let handle = self.session.interpreter().handle();
+        monitor::supervise(&handle, &mut show, |sink| work(&mut self.session, sink))
     }
 
     /// Anything but an answer. With `--json` it goes to standard error.

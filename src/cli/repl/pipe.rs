@@ -5,12 +5,10 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use puzlang::ide::{has_code, is_unfinished, trails_off};
+use puzlang::{Error, Source};
 
-use super::input::{Entry, is_command, trails_off};
-use crate::base::fault::Mistake;
-use crate::base::limits::SOURCE_BYTES;
-use crate::check;
-use crate::syntax::{is_unfinished, tokens};
+use super::input::{Entry, is_command};
 
 /// How long a pipe is given to show that the next line continues this one.
 const LOOKAHEAD: Duration = Duration::from_millis(200);
@@ -24,16 +22,17 @@ pub struct Pipe {
 struct Line {
     /// That of a damaged line serves only to find the end of its entry.
     text: String,
-    damage: Option<Mistake>,
+    damage: Option<Error>,
 }
 
 impl Line {
     fn of(bytes: &[u8], number: usize) -> Line {
-        match check::read_from("standard input", "".as_ref(), bytes) {
-            Ok(source) => Line { text: source.text, damage: None },
-            Err(Mistake { message, hint, place }) => {
-                let message = message.replacen("line 1 ", &format!("line {number} "), 1);
-                let damage = Some(Mistake { message, hint, place });
+        match Source::read("standard input", "".as_ref(), Ok(bytes)) {
+            Ok(source) => Line { text: source.text().to_owned(), damage: None },
+            Err(error) => {
+                let message = error.message().replacen("line 1 ", &format!("line {number} "), 1);
+                let damage =
+                    Some(error.hint().into_iter().fold(Error::new(message), Error::with_hint));
                 Line { text: String::from_utf8_lossy(bytes).into(), damage }
             }
         }
@@ -49,14 +48,15 @@ impl Pipe {
             let mut input = BufReader::new(input);
             for number in 1.. {
                 let mut bytes = Vec::new();
-                let read = input.by_ref().take(SOURCE_BYTES + 1).read_until(b'\n', &mut bytes);
+                let read =
+                    input.by_ref().take(Source::MOST_BYTES + 1).read_until(b'\n', &mut bytes);
                 if read.is_err()
                     || bytes.is_empty()
                     || sender.send(Line::of(&bytes, number)).is_err()
                 {
                     break;
                 }
-                if bytes.len() as u64 > SOURCE_BYTES {
+                if bytes.len() as u64 > Source::MOST_BYTES {
                     break;
                 }
             }
@@ -69,8 +69,7 @@ impl Pipe {
         let Line { text: mut entry, mut damage } =
             self.ahead.take().or_else(|| self.lines.recv().ok())?;
         let margin = |line: &str| line.len() - line.trim_start().len();
-        let has_code = |text: &str| tokens(text).any(|token| token.is_code());
-        while entry.len() as u64 <= SOURCE_BYTES && has_code(&entry) && !is_command(&entry) {
+        while entry.len() as u64 <= Source::MOST_BYTES && has_code(&entry) && !is_command(&entry) {
             let is_open = is_unfinished(&entry);
             let next = if is_open || trails_off(&entry) {
                 self.lines.recv().ok()

@@ -24,17 +24,18 @@ use super::Options;
 use crate::base::archive::{Archive, Contents, Reach};
 use crate::base::fault::Mistake;
 use crate::base::host::{Entry, HOST, Instant};
+use crate::base::report::Report;
 use crate::base::source::{Source, decode};
 use crate::search::Shard;
 use crate::syntax::{self, TokenKind, tree::Form};
 
 const SHARD_KIND: &str = "shard";
 
-/// Clones share it.
+/// The record of a long search: its checkpoint, its shard, or the shards that it merges. Clones share it.
 #[derive(Clone, Debug)]
 pub struct Journal {
-    pub archive: Archive,
-    pub shard: Option<Shard>,
+    pub(crate) archive: Archive,
+    pub(crate) shard: Option<Shard>,
     book: Arc<Mutex<Book>>,
 }
 
@@ -63,13 +64,19 @@ impl Journal {
     /// Resumes from the checkpoint if there is one, and saves it at once, so that a wrong path costs no work.
     ///
     /// A shard may carry the files of the `allowed` folders, beside the puzzle's own.
+    ///
+    /// # Errors
+    /// If there is no such shard, or the checkpoint is of another run or can't be written.
     pub fn open(
         source: &Source,
         options: &Options,
         shard: Option<Shard>,
         allowed: &[PathBuf],
         checkpoint: Option<&Path>,
-    ) -> Result<Journal, Mistake> {
+    ) -> Result<Journal, Report> {
+        if let Some(shard) = shard.filter(|shard| shard.index >= shard.count) {
+            return Err(Report::new(format!("there is no shard {shard}: they count from 0")));
+        }
         let reach = shard.map_or(Ok(Reach::Anywhere), |_| shard_reach(source, options, allowed))?;
         let archive = Archive::keeping(&source.folder, Contents::default(), reach);
         let (mut contents, mut file) =
@@ -98,28 +105,30 @@ impl Journal {
         self.book.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn is_merging(&self) -> bool {
+    pub(crate) fn is_merging(&self) -> bool {
         self.book().parts.is_some()
     }
 
+    /// Whether it holds the result of any search.
     pub fn has_finished_any(&self) -> bool {
         !self.book().contents.finished.is_empty()
     }
 
+    /// The question at which the run was stopped, if it was.
     pub fn stoppage(&self) -> Option<Stoppage> {
         self.book().stoppage
     }
 
     /// When the checkpoint is next to be saved, if there is one.
-    pub fn due(&self) -> Option<Instant> {
+    pub(crate) fn due(&self) -> Option<Instant> {
         self.book().file.as_ref().map(|file| file.due)
     }
 
-    pub fn is_due(&self) -> bool {
+    pub(crate) fn is_due(&self) -> bool {
         self.due().is_some_and(|due| HOST.now() >= due)
     }
 
-    pub fn save(&self) -> Result<(), Mistake> {
+    pub(crate) fn save(&self) -> Result<(), Mistake> {
         let Book { contents, file: Some(file), .. } = &mut *self.book() else { return Ok(()) };
         for (name, bytes) in self.archive.contents().files {
             contents.files.entry(name).or_insert_with(|| digest(&bytes));
@@ -127,8 +136,11 @@ impl Journal {
         file.write(contents)
     }
 
-    /// What `merge` needs of this shard, once its run has ended unstopped.
-    pub fn shard_result(&self, source: &Source) -> Result<Option<String>, Mistake> {
+    /// What `merge` needs of this shard, once its run has ended unstopped. `None` if it is no shard.
+    ///
+    /// # Errors
+    /// If a file that it must carry is not text.
+    pub fn shard_result(&self, source: &Source) -> Result<Option<String>, Report> {
         let Some(shard) = self.shard else { return Ok(None) };
         let (contents, Contents { files, aliases }) =
             (&self.book().contents, self.archive.contents());
@@ -145,7 +157,7 @@ impl Journal {
             finished: contents.finished.clone(),
             formats: contents.formats.clone(),
         };
-        let failed = |error| Mistake::new(format!("can't write the shard's result: {error}"));
+        let failed = |error| Report::new(format!("can't write the shard's result: {error}"));
         envelope::seal(SHARD_KIND, &result).map(Some).map_err(failed)
     }
 }

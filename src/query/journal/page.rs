@@ -18,6 +18,7 @@ pub struct Page {
 /// The question that a limit or a signal stopped.
 #[derive(Clone, Copy, Debug)]
 pub struct Stoppage {
+    /// Its line, from 1.
     pub line: usize,
     /// Whether the checkpoint holds any of the work on it.
     pub is_saved: bool,

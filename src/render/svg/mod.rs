@@ -16,9 +16,13 @@ use crate::query::{Answer, Finding, Solution};
 pub const MOST_SOLUTIONS: usize = 200;
 const MOST_LINES: usize = 200;
 
+/// One drawing of an answer.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Picture {
     /// What tells it from the other pictures of its answer: nothing for the first, then as `-07` or `-07-numbered`.
     pub suffix: String,
+    /// The whole document.
     pub svg: String,
 }
 

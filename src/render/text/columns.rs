@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::PAGE;
 use crate::render::style::{unstyled, width};
 
+/// Moves each line two columns to the right.
 pub fn indented(lines: &str) -> String {
     lines
         .split('\n')

@@ -4,12 +4,14 @@ mod board;
 mod columns;
 mod network;
 mod solution;
+mod transcript;
 mod verdict;
 
 use std::fmt;
 
 pub use columns::{indented, table, wrapped};
 use solution::Numbering;
+pub use transcript::Transcript;
 pub use verdict::{brief, claim, standing};
 
 use super::style::{FAINT, OPEN, PLAIN, QUESTION, STRONG, printable, styled, unstyled};
@@ -27,8 +29,10 @@ impl fmt::Display for Answer {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Where the questions came from, which settles how much of them is repeated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Setting {
+    /// Rules are quoted with their line numbers.
     File,
     /// Statements that were typed have no line numbers.
     Session,

@@ -91,6 +91,7 @@ pub fn brief(answer: &Answer, finding: &Finding) -> String {
     if parts.is_empty() { "open".to_owned() } else { parts.join("; ") }
 }
 
+/// How the claim of an answer fared, as a sentence.
 pub fn claim(answer: &Answer) -> Option<String> {
     let claim = answer.claim.as_ref()?;
     let (style, verdict) = match claim.verdict {

@@ -2,13 +2,15 @@
 
 mod keywords;
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
 
-use super::style::{FAINT, QUESTION, STRONG, styled};
-use super::text::{PAGE, indented, wrapped};
-use crate::base::fault::Mistake;
+use crate::api::Error;
 use crate::base::words::nearest;
 use crate::eval::library;
+use crate::render::style::{FAINT, QUESTION, STRONG, styled};
+use crate::render::text::{PAGE, indented, wrapped};
 use crate::syntax;
 
 pub struct Entry {
@@ -28,8 +30,11 @@ enum Example {
     File(&'static str),
 }
 
+pub static ENTRIES: LazyLock<Vec<Entry>> =
+    LazyLock::new(|| topics().into_iter().flat_map(|(_, entries)| entries).collect());
+
 /// Each topic's title and its entries.
-pub fn topics() -> Vec<(&'static str, Vec<Entry>)> {
+fn topics() -> Vec<(&'static str, Vec<Entry>)> {
     let built_in = library::topics().map(|(title, builtins)| {
         let entries = builtins.iter().map(|builtin| {
             let joint = if builtin.is_value() { ": " } else { "" };
@@ -73,6 +78,7 @@ fn prelude() -> Vec<Entry> {
     entries
 }
 
+/// Every name that there is help on, by topic, for a terminal.
 pub fn contents() -> String {
     let topics = topics().into_iter().map(|(title, entries)| {
         let names = entries
@@ -91,17 +97,20 @@ pub fn contents() -> String {
         .join("\n\n")
 }
 
-pub fn help(name: &str) -> Result<String, Mistake> {
-    let entries: Vec<Entry> = topics().into_iter().flat_map(|(_, entries)| entries).collect();
+/// The help on a keyword, a function or a ready-made value, for a terminal.
+///
+/// # Errors
+/// If there is none, with the nearest name as a hint.
+pub fn help(name: &str) -> Result<String, Error> {
     let name = name.trim_end_matches("()");
-    let mut found = entries.iter().filter(|entry| entry.names.contains(&name)).peekable();
+    let mut found = ENTRIES.iter().filter(|entry| entry.names.contains(&name)).peekable();
     if found.peek().is_none() {
-        let hint = match nearest(name, entries.iter().flat_map(|entry| entry.names.iter().copied()))
+        let hint = match nearest(name, ENTRIES.iter().flat_map(|entry| entry.names.iter().copied()))
         {
             Some(near) => format!("did you mean `{near}`?"),
             None => "`puz doc` alone, or `:doc` in the REPL, lists every name".to_owned(),
         };
-        return Err(Mistake::new(format!("there is no help on `{name}`")).hint(hint));
+        return Err(Error::new(format!("there is no help on `{name}`")).with_hint(hint));
     }
     Ok(found.map(Entry::for_terminal).join("\n\n"))
 }
@@ -137,6 +146,7 @@ impl Entry {
     }
 }
 
+/// All the help, as one page of Markdown.
 pub fn markdown() -> String {
     const PREFACE: &str = "\
 # The library

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::line::{Line, Role};
 use super::mentions::{Mention, Space};
-use crate::base::fault::Mistake;
+use crate::api::Error;
 use crate::render::text::shortened;
 
 #[derive(Clone, Default)]
@@ -24,8 +24,11 @@ pub struct Change {
 }
 
 /// A replaced value that is still needed, and the name that it goes by now.
+#[derive(Clone, Debug)]
 pub struct Renamed {
+    /// The name that it had.
     pub name: String,
+    /// The name that it has.
     pub spare: String,
 }
 
@@ -39,7 +42,7 @@ impl Script {
     }
 
     /// Refuses a function that would hide the one that an earlier line called: in a file it is visible there too.
-    pub fn admit(&self, new: &Line) -> Result<(), Mistake> {
+    pub fn admit(&self, new: &Line) -> Result<(), Error> {
         let mut names = new
             .mentions
             .declared
@@ -56,15 +59,15 @@ impl Script {
     }
 
     /// Frees the name that a question is about to give its answer. What was built on the old value keeps it.
-    pub fn free_name(&mut self, new: &mut Line) -> Result<Change, Mistake> {
+    pub fn free_name(&mut self, new: &mut Line) -> Result<Change, Error> {
         let name = new.mentions.declared[0].clone();
         let Some(old) = self.declaration(&name) else { return Ok(Change::default()) };
         let mut change = Change { untouched: old, renamed: Vec::new() };
         let is_used = new.uses(&name) || self.lines[old + 1..].iter().any(|line| line.uses(&name));
         match self.lines[old].role {
             Role::Unknowns => {
-                let mistake = Mistake::new(format!("`{}` is an unknown", name.name));
-                return Err(mistake.hint("give the answer another name"));
+                let mistake = Error::new(format!("`{}` is an unknown", name.name));
+                return Err(mistake.with_hint("give the answer another name"));
             }
             Role::Question if !is_used => self.line(old).drop_name(),
             _ => change.renamed.push(self.rename(
@@ -78,7 +81,7 @@ impl Script {
     }
 
     /// Puts a declaration in place of those of its names, so that all that was built on them follows it.
-    pub fn replace(&mut self, mut new: Line) -> Result<Change, Mistake> {
+    pub fn replace(&mut self, mut new: Line) -> Result<Change, Error> {
         let first = new.mentions.declared.iter().filter_map(|name| self.declaration(name)).min();
         let untouched = self.set_aside(first.unwrap_or(self.lines.len()));
         let (mut change, mut place) = (Change { untouched, renamed: Vec::new() }, self.lines.len());
@@ -96,7 +99,7 @@ impl Script {
             } else if self.lines[old].role == Role::Unknowns {
                 let message =
                     format!("the new `{}` depends on the unknown that it would replace", name.name);
-                return Err(Mistake::new(message).hint("give it another name"));
+                return Err(Error::new(message).with_hint("give it another name"));
             } else {
                 change.renamed.push(self.rename(old, &name, &needed, &mut new));
             }
@@ -114,7 +117,7 @@ impl Script {
     }
 
     /// Refuses to move a declaration above a line in which its name means a cell or a ready-made value.
-    fn admit_overtaking(&self, rising: &[usize], passed: &[usize]) -> Result<(), Mistake> {
+    fn admit_overtaking(&self, rising: &[usize], passed: &[usize]) -> Result<(), Error> {
         let overtaken = rising.iter().cartesian_product(passed).filter(|(from, over)| from > over);
         for (&from, &over) in overtaken {
             let (mut names, user) = (self.lines[from].mentions.declared.iter(), &self.lines[over]);
@@ -237,8 +240,8 @@ impl Script {
     }
 }
 
-fn would_change(name: &Mention, user: &Line) -> Mistake {
+fn would_change(name: &Mention, user: &Line) -> Error {
     let (name, code) = (&name.name, shortened(&user.code));
-    Mistake::new(format!("this would change what `{name}` means in `{code}`"))
-        .hint("give it another name")
+    Error::new(format!("this would change what `{name}` means in `{code}`"))
+        .with_hint("give it another name")
 }

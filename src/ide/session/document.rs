@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::check;
+use crate::base::host::HOST;
+use crate::base::source::Source;
 
 /// One is shared by all the states from a `:load` or `:reset` to the next, so that `:undo` brings back the right one.
 #[derive(Default)]
@@ -17,15 +18,15 @@ impl Document {
     /// Notes that the file holds the session, as this text.
     pub fn is_in(&mut self, file: &Path, text: String) {
         self.file = Some(file.to_owned());
-        self.known.extend(file.canonicalize().map(|file| (file, text)));
+        self.known.extend(HOST.canonical(file).map(|file| (file, text)));
     }
 
     /// Whether writing over the file would lose anything but an earlier form of this session.
     pub fn would_destroy(&self, file: &Path) -> bool {
         let is_expendable = |text: String| {
             text.trim().is_empty()
-                || file.canonicalize().is_ok_and(|file| self.known.contains(&(file, text)))
+                || HOST.canonical(file).is_ok_and(|file| self.known.contains(&(file, text)))
         };
-        file.is_file() && !check::read_source(file).is_ok_and(|old| is_expendable(old.text))
+        HOST.is_file(file) && !Source::open(file).is_ok_and(|old| is_expendable(old.text))
     }
 }

@@ -1,12 +1,10 @@
-//! `puz merge`: takes each shard's result from its lines of JSON, and answers from them all.
+//! Takes each shard's result from its lines of JSON.
 
-use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::files;
+use super::Error;
 use crate::base::fault::Mistake;
 use crate::base::limits::Watch;
 use crate::base::source::{Source, decode};
@@ -19,40 +17,42 @@ struct Line {
     result: Option<String>,
 }
 
-/// The run that the shards were cut from, and options under which it takes their results.
-pub fn joined(paths: &[PathBuf], options: Options) -> Result<(Source, Options), Mistake> {
+/// The run that the shards were cut from, and options under which it takes their results and searches no more.
+///
+/// Each output is a name for reports, and the opened [JSON](crate::JsonLines) of one shard or several.
+///
+/// # Errors
+/// If one can't be read, or they do not make up one whole run.
+pub fn merge(
+    outputs: impl IntoIterator<Item = (String, io::Result<impl Read>)>,
+    options: Options,
+) -> Result<(Source, Options), Error> {
     let memory = options.memory_limit.unwrap_or_else(|| Watch::default().memory_limit());
     let mut results = Vec::new();
-    for path in paths {
-        results.extend(
-            results_in(path, memory)?
-                .into_iter()
-                .map(|result| (path.display().to_string(), result)),
-        );
+    for (name, reader) in outputs {
+        let found = results_in(&name, reader, memory)?;
+        results.extend(found.into_iter().map(|result| (name.clone(), result)));
     }
-    journal::merged(&results, options)
+    Ok(journal::merged(&results, options)?)
 }
 
 /// A file may hold several shards, and a stopped run of one before the run that finished it.
-fn results_in(path: &Path, memory: u64) -> Result<Vec<String>, Mistake> {
+fn results_in(
+    name: &str,
+    reader: io::Result<impl Read>,
+    memory: u64,
+) -> Result<Vec<String>, Mistake> {
     const HOW: &str = "save the whole output of `puz FILE --shard I/N --json`";
     const AGAIN: &str =
         "run that shard to its end; with `--checkpoint`, the same command resumes it";
-    let refusal =
-        |why: String, hint| Mistake::new(format!("`{}` {why}", path.display())).hint(hint);
-    let reader: Box<dyn Read> = match files::is_standard_input(path) {
-        true => Box::new(io::stdin()),
-        false => Box::new(
-            File::open(path).map_err(|error| refusal(format!("can't be read: {error}"), HOW))?,
-        ),
-    };
+    let refusal = |why: String, hint| Mistake::new(format!("`{name}` {why}")).hint(hint);
     // Its bytes and its text are held at once.
     let (mut bytes, most) = (Vec::new(), memory / 3);
-    let read = reader.take(most + 1).read_to_end(&mut bytes);
+    let read = reader.and_then(|reader| reader.take(most + 1).read_to_end(&mut bytes));
     if read.map_err(|error| refusal(format!("can't be read: {error}"), HOW))? as u64 > most {
         return Err(refusal("is too large for the memory limit".into(), "raise `--memory-limit`"));
     }
-    let text = decode(&format!("`{}`", path.display()), &bytes)?;
+    let text = decode(&format!("`{name}`"), &bytes)?;
     drop(bytes);
     // Files that were joined end to end may each have begun with a byte-order mark.
     let files = text.split("\n\u{feff}");

@@ -1,28 +1,21 @@
-//! The statements in force, the interpreter that has run them, and the way back to earlier states.
+//! The statements in force, and the interpreter that has run them.
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
 use std::path::Path;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::document::Document;
 use super::line::{Line, Role};
 use super::mentions::Mention;
 use super::script::{Change, Renamed, Script};
-use crate::base::fault::Mistake;
-use crate::base::report::Report;
-use crate::base::source::Source;
+use super::{Done, Sink};
+use crate::api::{Error, Event, Interpreter, Options, Source};
+use crate::base::host::HOST;
 use crate::check::Mode;
-use crate::cli::console::placeless;
-use crate::cli::monitor::{self, Sink};
-use crate::query::{Event, Interpreter, Options};
 
-const MOST_TO_UNDO: usize = 200;
 /// A statement that took longer is not run again for a change below it.
 const WORTH_KEEPING: Duration = Duration::from_millis(100);
-
-pub type Done<T = ()> = Result<T, Vec<Report>>;
 
 #[derive(Clone)]
 pub struct State {
@@ -33,55 +26,17 @@ pub struct State {
     landmarks: Vec<(usize, Rc<Interpreter>)>,
 }
 
-pub struct Session {
-    pub state: State,
-    /// Each earlier state, with what ended it.
-    past: VecDeque<(String, State)>,
-}
-
-pub fn refusal(mistake: Mistake) -> Vec<Report> {
-    vec![placeless(&mistake)]
-}
-
 pub fn typed(text: &str) -> Source {
     Source::new("input", Path::new(""), text)
 }
 
-impl Session {
-    pub fn new(options: Options) -> Session {
+impl State {
+    pub fn new(options: Options) -> State {
         let interpreter = Interpreter::new(options);
         let landmarks = vec![(0, Rc::new(interpreter.clone()))];
-        Session {
-            state: State {
-                script: Script::default(),
-                interpreter,
-                document: Rc::default(),
-                landmarks,
-            },
-            past: VecDeque::new(),
-        }
+        State { script: Script::default(), interpreter, document: Rc::default(), landmarks }
     }
 
-    /// Works on a copy, so that a mistake changes nothing.
-    pub fn change<T>(&mut self, cause: &str, work: impl FnOnce(&mut State) -> Done<T>) -> Done<T> {
-        let mut state = self.state.clone();
-        let result = work(&mut state)?;
-        self.past.push_back((cause.to_owned(), std::mem::replace(&mut self.state, state)));
-        if self.past.len() > MOST_TO_UNDO {
-            self.past.pop_front();
-        }
-        Ok(result)
-    }
-
-    /// Gives what was undone.
-    pub fn undo(&mut self) -> Option<String> {
-        let cause;
-        (cause, self.state) = self.past.pop_back()?;
-        Some(cause)
-    }
-}
-
-impl State {
     pub fn reset(&mut self) {
         self.landmarks.truncate(1);
         self.document = Rc::default();
@@ -102,7 +57,7 @@ impl State {
     pub fn enter(&mut self, text: &str, sink: Sink) -> Done<Vec<Renamed>> {
         let source = typed(text);
         let lines = Line::all_of(&source.text).unwrap_or_default();
-        lines.iter().try_for_each(|line| self.script.admit(line)).map_err(refusal)?;
+        lines.iter().try_for_each(|line| self.script.admit(line))?;
         let mut trial = self.script.clone();
         let replaces = |line: &Line| {
             let replaces = trial.would_replace(line);
@@ -131,17 +86,6 @@ impl State {
         self.replay(&change, sink)
     }
 
-    /// Gives another solution of the last question, or says that there is none.
-    pub fn next_solution(&mut self, sink: Sink) -> Done<bool> {
-        monitor::supervise(self.interpreter.watch().clone(), sink, |sink| {
-            self.interpreter.next_solution(sink)
-        })
-    }
-
-    pub fn explain(&self, question: &str, sink: Sink) -> Done {
-        execute(&mut self.interpreter.clone(), typed(question), Mode::Entry, true, sink).map(drop)
-    }
-
     fn append_typed(&mut self, lines: Vec<Line>, sink: Sink) -> Done {
         let source = typed(&lines.iter().map(Line::text).collect::<String>());
         self.append(lines, source, Mode::Entry, sink)
@@ -149,21 +93,18 @@ impl State {
 
     /// `source` says what the lines say, and declares no name again.
     fn append(&mut self, lines: Vec<Line>, source: Source, mode: Mode, sink: Sink) -> Done {
-        let (before, started) = (self.interpreter.clone(), Instant::now());
+        let (before, started) = (self.interpreter.clone(), HOST.now());
         let is_named = lines.iter().any(|line| line.role == Role::Question && line.lasts());
-        if !execute(&mut self.interpreter, source, mode, false, sink)?
-            && !is_named
-            && lines.iter().any(Line::lasts)
-        {
+        if !self.execute(source, mode, sink)? && !is_named && lines.iter().any(Line::lasts) {
             if lines.iter().all(Line::lasts) {
                 return Err(stopped());
             }
             // The stop of a question has left the definitions below it open.
-            monitor::resume();
+            self.interpreter.watch.clear();
             self.interpreter = before;
             self.run_again(&lines.iter().collect::<Vec<_>>(), sink)?;
         }
-        let is_slow = lines.iter().any(Line::lasts) && started.elapsed() > WORTH_KEEPING;
+        let is_slow = lines.iter().any(Line::lasts) && HOST.since(started) > WORTH_KEEPING;
         self.script.lines.extend(lines.into_iter().map(Rc::new));
         if is_named || is_slow {
             self.mark();
@@ -173,19 +114,13 @@ impl State {
 
     fn replace(&mut self, mut line: Line, sink: Sink) -> Done<Vec<Renamed>> {
         if line.role != Role::Question {
-            let change = self.script.replace(line).map_err(refusal)?;
+            let change = self.script.replace(line)?;
             return self.replay(&change, sink).map(|()| change.renamed);
         }
-        let Change { untouched, renamed } = self.script.free_name(&mut line).map_err(refusal)?;
+        let Change { untouched, renamed } = self.script.free_name(&mut line)?;
         self.landmarks.retain(|(lines, _)| *lines <= untouched);
         for Renamed { name, spare } in &renamed {
-            execute(
-                &mut self.interpreter,
-                typed(&format!("let {spare} = {name}")),
-                Mode::Entry,
-                false,
-                sink,
-            )?;
+            self.execute(typed(&format!("let {spare} = {name}")), Mode::Entry, sink)?;
         }
         self.append_typed(vec![line], sink).map(|()| renamed)
     }
@@ -221,33 +156,20 @@ impl State {
             }
         };
         let source = Source::new("the session, as it would be", Path::new(""), &text);
-        if execute(&mut self.interpreter, source, Mode::Entry, false, &mut answers)? {
-            Ok(())
-        } else {
-            Err(stopped())
-        }
+        if self.execute(source, Mode::Entry, &mut answers)? { Ok(()) } else { Err(stopped()) }
     }
 
     fn mark(&mut self) {
         self.landmarks.push((self.script.lines.len(), Rc::new(self.interpreter.clone())));
     }
+
+    /// Says whether it ran to its end.
+    fn execute(&mut self, source: Source, mode: Mode, sink: Sink) -> Done<bool> {
+        self.interpreter.execute(source, mode, false, sink)?;
+        Ok(self.interpreter.watch.check().is_ok())
+    }
 }
 
-/// Says whether it ran to its end.
-fn execute(
-    interpreter: &mut Interpreter,
-    source: Source,
-    mode: Mode,
-    explain: bool,
-    sink: Sink,
-) -> Done<bool> {
-    let watch = interpreter.watch().clone();
-    monitor::supervise(watch.clone(), sink, |sink| {
-        interpreter.execute(source, mode, explain, sink)
-    })?;
-    Ok(watch.check().is_ok())
-}
-
-fn stopped() -> Vec<Report> {
-    refusal(Mistake::new("this was stopped before its end, so nothing has changed"))
+fn stopped() -> Vec<Error> {
+    Error::new("this was stopped before its end, so nothing has changed").into()
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::mentions::{Mention, Mentions, Space};
+use crate::base::host::HOST;
 use crate::syntax::tree::{Action, Form};
 use crate::syntax::{self, Token, TokenKind, tokens};
 use crate::value::Value;
@@ -94,6 +95,12 @@ impl Line {
     /// Whether later statements can depend on it.
     pub fn lasts(&self) -> bool {
         self.role != Role::Question || !self.mentions.declared.is_empty()
+    }
+
+    /// Whether it has one answer, as a block need not.
+    pub fn is_one_question(&self) -> bool {
+        self.role == Role::Question
+            && !["case", "for"].iter().any(|word| self.code.starts_with(word))
     }
 
     pub fn declares(&self, name: &Mention) -> bool {
@@ -188,7 +195,10 @@ impl Line {
                 "use" => true,
                 "title" | "source" | "case" => false,
                 word if READERS.contains(&word) => true,
-                _ => old.extension().is_some() && folder.is_some_and(|at| at.join(old).is_file()),
+                _ => {
+                    old.extension().is_some()
+                        && folder.is_some_and(|at| HOST.is_file(&at.join(old)))
+                }
             };
             is_path
                 .then(|| (string.range(), Value::from(&*moved(old).to_string_lossy()).to_string()))

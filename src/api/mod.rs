@@ -1,0 +1,31 @@
+//! The public API. The command is built on this and on `ide` alone.
+
+mod answer;
+mod choice;
+mod handle;
+mod merge;
+mod running;
+mod source;
+mod value;
+
+pub use choice::Choice;
+pub use handle::Handle;
+pub use merge::merge;
+pub use value::Value;
+
+pub use crate::base::limits::{Progress, Stop};
+pub use crate::base::report::Report as Error;
+pub use crate::base::source::Source;
+pub use crate::engine::name::EngineName;
+pub use crate::query::journal::{Journal, Stoppage};
+pub use crate::query::{Answer, Event, Explanation, Interpreter, Method, Options, Verdict};
+pub use crate::render::records::JsonLines;
+pub use crate::render::svg::Picture;
+pub use crate::search::Shard;
+
+/// Text for a terminal, in the manner of `puz`. It is always made in colour, which [`unstyled`](terminal::unstyled) takes out.
+pub mod terminal {
+    pub use crate::base::words::{counted, nearest};
+    pub use crate::render::style::*;
+    pub use crate::render::text::{PAGE, Setting, Transcript, claim, indented, shortened, table};
+}
