@@ -1,6 +1,3 @@
-//! Tests that need the crate's insides. The suite calls them, so that the crate is compiled once and not twice.
+//! A test that needs the crate's insides, for the suite to call.
 
-pub use crate::check::tests::*;
 pub use crate::engine::frontier::kernel::pairings::tests::*;
-pub use crate::eval::library::tests::*;
-pub use crate::value::primes::tests::*;

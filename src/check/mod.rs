@@ -7,8 +7,8 @@ mod dependence;
 mod names;
 mod read;
 mod resolve;
-#[cfg(feature = "self-tests")]
-pub mod tests;
+#[cfg(test)]
+mod tests;
 mod typing;
 
 use std::path::Path;

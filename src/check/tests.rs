@@ -88,7 +88,8 @@ fn comments(text: &str) -> Vec<&str> {
     comments.map(|token| token.text.trim_end()).collect()
 }
 
-pub fn every_signature_of_the_library_can_be_read() {
+#[test]
+fn every_signature_of_the_library_can_be_read() {
     for entry in library::topics().flat_map(|(_, entries)| entries) {
         for text in entry.signatures {
             assert!(Signature::parse(text).is_some(), "{}{text}", entry.id.name());
@@ -111,7 +112,8 @@ fn examine(mut checker: Checker, source_text: &str, mode: Mode) -> bool {
     true
 }
 
-pub fn a_damaged_example_is_reported_or_accepted_and_keeps_its_meaning_when_formatted() {
+#[test]
+fn a_damaged_example_is_reported_or_accepted_and_keeps_its_meaning_when_formatted() {
     let (examples, (checker, _)) = (examples(), Checker::new());
     let spare: Vec<Token> = examples.iter().flat_map(|text| syntax::tokens(text)).collect();
     let mut parsed = 0;

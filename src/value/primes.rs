@@ -110,22 +110,24 @@ fn jacobi(a: u64, n: u64) -> i32 {
     }
 }
 
-#[cfg(feature = "self-tests")]
-pub mod tests {
+#[cfg(test)]
+mod tests {
     use super::*;
 
     fn by_trial(n: u64) -> bool {
         n > 1 && (2..=n.isqrt()).all(|factor| !n.is_multiple_of(factor))
     }
 
-    pub fn small_primes_agree_with_trial_division() {
+    #[test]
+    fn small_primes_agree_with_trial_division() {
         for n in (0..20_000).chain(3_215_031_700..3_215_031_800) {
             assert_eq!(is_small_prime(n), by_trial(n), "{n}");
         }
     }
 
     /// The strong Lucas pseudoprimes are OEIS A217255.
-    pub fn the_lucas_test_errs_only_where_it_is_known_to() {
+    #[test]
+    fn the_lucas_test_errs_only_where_it_is_known_to() {
         let passes = |n: u64| passes_lucas(&n.into(), &Watch::default()).unwrap();
         let odd = (101..20_000_u64).step_by(2).filter(|n| n.isqrt().pow(2) != *n);
         let errors: Vec<u64> = odd.filter(|&n| passes(n) != by_trial(n)).collect();

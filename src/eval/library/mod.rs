@@ -11,8 +11,8 @@ mod polygons;
 pub mod read_log;
 mod shapes;
 mod symmetry;
-#[cfg(feature = "self-tests")]
-pub mod tests;
+#[cfg(test)]
+mod tests;
 
 use std::sync::LazyLock;
 

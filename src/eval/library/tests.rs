@@ -70,7 +70,8 @@ fn arities(entry: &Definition) -> Vec<usize> {
     entry.signatures.iter().flat_map(|signature| of_signature(signature)).unique().collect()
 }
 
-pub fn every_example_is_true() {
+#[test]
+fn every_example_is_true() {
     let folder = tempfile::tempdir().unwrap();
     let mut examples = entries().map(|entry| entry.example.to_owned()).collect_vec();
     for (name, contents) in [("triangle.edges", "1 2\n2 3\n3 1\n"), ("two.g6", "Bw\nC~\n")] {
@@ -90,7 +91,8 @@ pub fn every_example_is_true() {
     }
 }
 
-pub fn every_name_is_declared_once_and_has_help() {
+#[test]
+fn every_name_is_declared_once_and_has_help() {
     assert!(entries().map(|entry| (entry.id.name(), entry.is_value())).all_unique());
     assert!(entries().all(|entry| entry.help.ends_with('.')));
     for (above, line) in PRELUDE.lines().tuple_windows() {
@@ -98,7 +100,8 @@ pub fn every_name_is_declared_once_and_has_help() {
     }
 }
 
-pub fn no_function_panics_or_hangs_on_any_value() {
+#[test]
+fn no_function_panics_or_hangs_on_any_value() {
     let (specimens, mut random) = (specimens(), fastrand::Rng::with_seed(1));
     let mut panics = Vec::new();
     // The guard stops the watch at every tick, so a call that polls it is soon over.
@@ -134,7 +137,8 @@ pub fn no_function_panics_or_hangs_on_any_value() {
     assert!(panics.is_empty(), "{panics:#?}");
 }
 
-pub fn every_function_of_every_kind_of_unknown_is_a_mistake_or_agrees_with_generate_and_test() {
+#[test]
+fn every_function_of_every_kind_of_unknown_is_a_mistake_or_agrees_with_generate_and_test() {
     let interpreters = [Method::Solver, Method::GenerateAndTest]
         .map(|method| Interpreter::new(Options { method, threads: Some(1), ..Options::default() }));
     let (mut random, mut answered) = (fastrand::Rng::with_seed(2), 0);
@@ -166,7 +170,8 @@ pub fn every_function_of_every_kind_of_unknown_is_a_mistake_or_agrees_with_gener
     assert!(answered > 200, "only {answered} calls were answered");
 }
 
-pub fn no_operator_panics_or_hangs_on_any_value() {
+#[test]
+fn no_operator_panics_or_hangs_on_any_value() {
     use Operator::*;
     use Relation::*;
     let (specimens, watch) = (specimens(), Watch::default());
