@@ -7,7 +7,8 @@ use std::fmt;
 use miette::{
     Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, Severity, SourceCode,
 };
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::{Serialize, Serializer};
+use serde_json::json;
 
 use crate::base::fault::{Mistake, Place};
 use crate::base::source::Sources;
@@ -128,14 +129,9 @@ impl std::error::Error for Report {}
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let severity = if self.is_warning() { "warning" } else { "error" };
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("severity", severity)?;
-        map.serialize_entry("message", self.message())?;
-        map.serialize_entry("hint", &self.hint())?;
-        map.serialize_entry("file", &self.file())?;
-        map.serialize_entry("line", &self.line())?;
-        map.serialize_entry("column", &self.column())?;
-        map.end()
+        let fields = json!({"severity": severity, "message": self.message(), "hint": self.hint(),
+            "file": self.file(), "line": self.line(), "column": self.column()});
+        fields.serialize(serializer)
     }
 }
 

@@ -9,69 +9,44 @@ use puzlang::{Error, ide};
 use super::{Done, Repl};
 use crate::cli::{files, printer};
 
+type Action = fn(&mut Repl, &str) -> Done;
+
 pub struct Command {
     pub name: &'static str,
     /// In brackets, if it may be left out.
     argument: &'static str,
     help: &'static str,
-    run: fn(&mut Repl, &str) -> Done,
+    run: Action,
+}
+
+const fn command(
+    name: &'static str,
+    argument: &'static str,
+    help: &'static str,
+    run: Action,
+) -> Command {
+    Command { name, argument, help, run }
 }
 
 pub const COMMANDS: [Command; 14] = [
-    Command { name: "help", argument: "[NAME]", help: "show this", run: help },
-    Command {
-        name: "doc",
-        argument: "[NAME]",
-        help: "list the library and the keywords, or explain one",
-        run: doc,
-    },
-    Command {
-        name: "rules",
-        argument: "",
-        help: "show what is in force, with the rules numbered",
-        run: rules,
-    },
-    Command {
-        name: "drop",
-        argument: "N|NAME",
-        help: "take out a rule by its number, or a declaration",
-        run: drop_one,
-    },
-    Command { name: "undo", argument: "", help: "take back the last entry", run: undo },
-    Command {
-        name: "next",
-        argument: "",
-        help: "show another solution of the last question",
-        run: next,
-    },
-    Command {
-        name: "explain",
-        argument: "[QUESTION]",
-        help: "say how it, or the last one, is searched",
-        run: explain,
-    },
-    Command { name: "svg", argument: "FILE.svg|DIR", help: "draw the last answer", run: svg },
-    Command {
-        name: "load",
-        argument: "FILE",
-        help: "start afresh from a file, and answer its questions",
-        run: load,
-    },
-    Command { name: "reload", argument: "", help: "load that file again", run: reload },
-    Command {
-        name: "save",
-        argument: "[FILE]",
-        help: "write a file that gives the same answers",
-        run: |repl, file| save(repl, file, false),
-    },
-    Command {
-        name: "save!",
-        argument: "[FILE]",
-        help: "the same, over a file that holds something else",
-        run: |repl, file| save(repl, file, true),
-    },
-    Command { name: "reset", argument: "", help: "forget everything", run: reset },
-    Command { name: "quit", argument: "", help: "leave (so does Ctrl-D)", run: quit },
+    command("help", "[NAME]", "show this", help),
+    command("doc", "[NAME]", "list the library and the keywords, or explain one", doc),
+    command("rules", "", "show what is in force, with the rules numbered", rules),
+    command("drop", "N|NAME", "take out a rule by its number, or a declaration", drop_one),
+    command("undo", "", "take back the last entry", undo),
+    command("next", "", "show another solution of the last question", next),
+    command("explain", "[QUESTION]", "say how it, or the last one, is searched", explain),
+    command("svg", "FILE.svg|DIR", "draw the last answer", svg),
+    command("load", "FILE", "start afresh from a file, and answer its questions", load),
+    command("reload", "", "load that file again", reload),
+    command("save", "[FILE]", "write a file that gives the same answers", |repl, file| {
+        save(repl, file, false)
+    }),
+    command("save!", "[FILE]", "the same, over a file that holds something else", |repl, file| {
+        save(repl, file, true)
+    }),
+    command("reset", "", "forget everything", reset),
+    command("quit", "", "leave (so does Ctrl-D)", quit),
 ];
 
 /// `text` is what follows the colon. A name may be cut short while no other starts the same way.

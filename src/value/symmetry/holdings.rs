@@ -1,30 +1,31 @@
 //! What a value is built from, as far as a transform cares.
 
 use std::borrow::Cow;
-use std::ops::{BitAnd, BitOr};
 
 use itertools::Itertools;
 
 use crate::base::fault::Outcome;
 use crate::value::{Value, inward, network};
 
-/// A set of the kinds of thing that a transform can move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Holdings(u8);
+bitflags::bitflags! {
+    /// A set of the kinds of thing that a transform can move.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    pub struct Holdings: u8 {
+        const NOTHING = 0;
+        const CELLS = 1;
+        const VERTICES = 2;
+        const STRINGS = 4;
+        const NUMBERS = 8;
+        /// Routes and lists, which can be reversed.
+        const SEQUENCES = 16;
+        /// Anything else: a graph's nodes may be tuples or sets.
+        const OTHERS = 32;
+        /// What an empty collection might have held.
+        const ANYTHING = 63;
+    }
+}
 
 impl Holdings {
-    pub const NOTHING: Holdings = Holdings(0);
-    pub const CELLS: Holdings = Holdings(1);
-    pub const VERTICES: Holdings = Holdings(2);
-    pub const STRINGS: Holdings = Holdings(4);
-    pub const NUMBERS: Holdings = Holdings(8);
-    /// Routes and lists, which can be reversed.
-    pub const SEQUENCES: Holdings = Holdings(16);
-    /// Anything else: a graph's nodes may be tuples or sets.
-    pub const OTHERS: Holdings = Holdings(32);
-    /// What an empty collection might have held.
-    pub const ANYTHING: Holdings = Holdings(63);
-
     /// The kind of the value itself, whatever is in it.
     pub fn kind_of(value: &Value) -> Holdings {
         match value {
@@ -50,39 +51,20 @@ impl Holdings {
         if value.items().is_ok_and(<[Value]>::is_empty) {
             return Holdings::ANYTHING;
         }
-        let of_all = |parts: &[Value]| parts.iter().map(Holdings::of).fold(own, BitOr::bitor);
+        let of_all = |parts: &[Value]| parts.iter().map(Holdings::of).fold(own, Holdings::union);
         parts(value).map_or(own, |parts| inward(|| of_all(&parts)))
     }
 
     pub fn meets(self, other: Holdings) -> bool {
-        self.0 & other.0 != 0
+        self.intersects(other)
     }
 
     pub fn words(self) -> String {
         let names = ["cells", "vertices", "strings", "numbers", "routes or lists", "such nodes"];
-        names.iter().enumerate().filter(|(bit, _)| self.0 >> bit & 1 == 1).map(|x| x.1).join(" or ")
-    }
-}
-
-impl BitOr for Holdings {
-    type Output = Holdings;
-
-    fn bitor(self, other: Holdings) -> Holdings {
-        Holdings(self.0 | other.0)
-    }
-}
-
-impl BitAnd for Holdings {
-    type Output = Holdings;
-
-    fn bitand(self, other: Holdings) -> Holdings {
-        Holdings(self.0 & other.0)
-    }
-}
-
-impl FromIterator<Holdings> for Holdings {
-    fn from_iter<I: IntoIterator<Item = Holdings>>(kinds: I) -> Holdings {
-        kinds.into_iter().fold(Holdings::NOTHING, BitOr::bitor)
+        (0..names.len())
+            .filter(|bit| self.bits() >> bit & 1 == 1)
+            .map(|bit| names[bit])
+            .join(" or ")
     }
 }
 

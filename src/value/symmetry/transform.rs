@@ -44,10 +44,10 @@ impl Transform {
         collation::sort_distinct(&mut listed);
         let mut moves = listed.iter().map(|(value, _)| Holdings::kind_of(value)).collect();
         if !isometry.is_identity() {
-            moves = moves | Holdings::CELLS;
+            moves |= Holdings::CELLS;
         }
         if reverses {
-            moves = moves | Holdings::SEQUENCES;
+            moves |= Holdings::SEQUENCES;
         }
         Transform(Arc::new(Action { reverses, listed, isometry, moves }))
     }
