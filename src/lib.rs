@@ -10,7 +10,7 @@
 //! assert_eq!(answers[0].claim(), Some(Verdict::Holds));
 //! ```
 
-#![cfg_attr(not(feature = "self-tests"), warn(missing_docs))]
+#![warn(missing_docs)]
 
 mod api;
 mod base;
@@ -25,9 +25,6 @@ mod model;
 mod query;
 mod render;
 mod search;
-#[cfg(feature = "self-tests")]
-#[doc(hidden)]
-pub mod self_tests;
 mod syntax;
 mod tree;
 mod value;

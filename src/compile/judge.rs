@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::shape::{Codes, Shape};
 use crate::base::fault::{Fault, Outcome};
-use crate::engine::propagate::kernel::Judge;
 use crate::eval::Evaluator;
+use crate::model::Judge;
 use crate::tree::{Term, VariableId};
 use crate::value::Value;
 

@@ -1,22 +1,33 @@
-//! From rules to searches.
+//! From rules to the constraint graph.
 //!
-//! A `Puzzle` (unknowns and rules as written) is partially evaluated into a `Problem` (flat variables and residual rules).
-//! Each planner then looks at the forms of the rules, and the first that takes the problem makes the `Plan`.
+//! A `Puzzle` (unknowns and rules as written) is partially evaluated into a `Problem` (flat variables and residual
+//! rules), which is lowered to a `ConstraintGraph` and presolved. No engine reads a rule.
 
+mod account;
 mod apart;
 pub mod builder;
-pub mod encoding;
-pub mod judge;
-pub mod lower;
-pub mod shape;
-pub mod symmetry;
-
+mod decode;
+mod encoding;
 pub mod facts;
+mod graph;
+mod heredity;
+pub mod judge;
+mod lower;
+mod presolve;
 mod problem;
 mod puzzle;
+mod request;
 pub mod residual;
+mod rewrite;
+pub mod shape;
+pub mod symmetry;
 pub mod traps;
 
+pub use account::Account;
+pub use decode::Decoder;
+pub use encoding::Style;
 pub use facts::reaches;
+pub use graph::ConstraintGraph;
 pub use problem::{Problem, Rule, Variable};
 pub use puzzle::{Compiled, Puzzle, Unknown};
+pub use request::{Aim, Request};

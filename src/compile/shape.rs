@@ -6,8 +6,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::builder::{Gap, Lowered};
-use crate::model::{LARGEST, Linear, Literal, Var, WIDEST};
-use crate::value::{Collated, Map, Set, Value, Wrap};
+use crate::model::{LARGEST, Linear, Literal, StructureId, Var, WIDEST};
+use crate::value::{Collate, Collated, Forms, Map, Set, Value, Wrap};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
@@ -18,6 +18,19 @@ pub enum Shape {
     Tuple(Arc<[Shape]>),
     Map(Set, Arc<[Shape]>),
     Many(Arc<Many>),
+    Structure(StructureId),
+    /// A list of a route's parts, or a bag if it has no start.
+    Along(StructureId, Part),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Part {
+    Stops,
+    Track,
+    Moves,
+    Turns,
+    /// Each move as the pair of its two stops.
+    Links,
 }
 
 /// What an integer stands for.
@@ -35,6 +48,10 @@ pub struct Many {
     pub holder: Holder,
     pub layout: Layout,
     pub entries: Vec<Entry>,
+    /// Whether it is a set whose items are known and ascend, so that one can be looked up.
+    pub is_listed: bool,
+    /// Wherever it is read, it has at least so many members.
+    pub least: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -148,7 +165,19 @@ impl Many {
     pub fn new(holder: Holder, layout: Layout, mut entries: Vec<Entry>) -> Arc<Many> {
         entries.retain(|entry| entry.times.as_constant() != Some(0));
         let is_packed = layout == Layout::InOrder && entries.iter().all(Entry::is_sure);
-        Arc::new(Many { holder, layout: if is_packed { Layout::Packed } else { layout }, entries })
+        let items = || entries.iter().map(|entry| entry.item.known());
+        let is_listed = matches!(holder, Holder::Set(_))
+            && layout >= Layout::Unsorted
+            && !entries.is_empty()
+            && items().all(|item| item.is_some_and(|item| Forms::of(item) == Forms::default()))
+            && items().is_sorted_by(|one, other| one.collate(other).is_lt());
+        let layout = if is_packed { Layout::Packed } else { layout };
+        Arc::new(Many { holder, layout, entries, is_listed, least: 0 })
+    }
+
+    /// The place of a value in a set that `is_listed`.
+    pub fn position(&self, value: &Value) -> Option<usize> {
+        self.entries.binary_search_by(|entry| entry.item.known().collate(&Some(value))).ok()
     }
 
     pub fn is_set(&self) -> bool {
@@ -202,6 +231,7 @@ impl Shape {
     pub fn map_sums(&self, change: &mut dyn FnMut(&Linear) -> Lowered<Linear>) -> Lowered<Shape> {
         Ok(match self {
             Shape::Known(_) => self.clone(),
+            Shape::Structure(_) | Shape::Along(..) => return Err(Gap::NoForm),
             Shape::Scalar(sort, sum) => Shape::Scalar(*sort, change(sum)?),
             Shape::Fraction(above, below) => Shape::Fraction(change(above)?, change(below)?),
             Shape::Tuple(items) => {
@@ -237,6 +267,7 @@ impl Shape {
         };
         Some(match self {
             Shape::Known(value) => value.clone(),
+            Shape::Structure(_) | Shape::Along(..) => return None,
             Shape::Scalar(sort, sum) => codes.value(*sort, sum.evaluate(values)?),
             Shape::Fraction(above, below) => {
                 let [above, below] = [above.evaluate(values)?, below.evaluate(values)?]

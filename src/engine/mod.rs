@@ -1,14 +1,49 @@
-//! The engines.
+//! The engines. Each folder holds one's translation of the constraint graph, and its kernel.
 
-pub mod circuit;
+mod circuit;
 mod closed_form;
 pub mod cover;
-mod flags;
 pub mod frontier;
 pub mod name;
 mod plan;
 pub mod propagate;
-pub mod route;
+mod route;
+mod task;
 
 pub use frontier::SweepPlan;
-pub use plan::{Aim, Decode, Plan, Planned, Request, plan};
+pub use name::EngineName;
+pub use plan::{Decode, Plan, Planned};
+pub use task::Task;
+
+use crate::base::fault::Outcome;
+
+/// A plan, or why the engine declines. The reason follows the engine's name in a sentence.
+pub type Offer = Outcome<Result<Planned, &'static str>>;
+
+pub trait Engine {
+    /// It may estimate by sampling, and in a dry run does no more.
+    fn plan(&self, task: &Task) -> Offer;
+}
+
+impl EngineName {
+    pub(crate) fn engine(self) -> &'static dyn Engine {
+        match self {
+            EngineName::ClosedForm => &closed_form::ClosedForm,
+            EngineName::Circuit => &circuit::CircuitEngine,
+            EngineName::Route => &route::RouteEngine,
+            EngineName::Cover => &cover::CoverEngine,
+            EngineName::Frontier => &frontier::Frontier,
+            EngineName::Propagate => &propagate::Propagate,
+            EngineName::Enumerate => &Enumerate,
+        }
+    }
+}
+
+/// It needs no plan: the evaluator tries each value.
+struct Enumerate;
+
+impl Engine for Enumerate {
+    fn plan(&self, _: &Task) -> Offer {
+        Ok(Err("makes no plan"))
+    }
+}

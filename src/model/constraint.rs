@@ -5,13 +5,23 @@ use std::sync::Arc;
 use itertools::Itertools;
 use num_integer::Integer;
 
-use super::{Linear, Lookup, Values, Var};
+use super::{ExactCover, Linear, Lookup, Nogoods, Reading, StructureId, Values, Var};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Constraint {
     pub form: Form,
     /// The variable that takes the form's value, which is 1 or 0 for true or false. With none, the form must be true.
     pub result: Option<Var>,
+}
+
+/// Why something is demanded.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    /// By a domain, the objective or a broken symmetry. An engine enforces it or declines the graph.
+    #[default]
+    Domain,
+    /// By this instance of a rule: a place in `Problem::rules`. The evaluator can judge it instead.
+    Rule(usize),
 }
 
 /// "This variable, which is 0 or 1, has this value."
@@ -36,10 +46,13 @@ pub enum Operation {
     Remainder,
     /// The square root of the left, rounded down, or 0 if it is negative. The right is the same variable.
     Root,
+    /// The left to this odd power. The right is the same variable.
+    OddPower(u32),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Form {
+    Reading(StructureId, Reading),
     Sum(Linear),
     Compare(Linear, Test),
     Member(Var, Values),
@@ -56,6 +69,8 @@ pub enum Form {
     Aligned(Vec<Var>),
     /// The allowed rows, end to end. This form and those below are only ever demands.
     Table(Vec<Var>, Arc<[i64]>),
+    Nogoods(Arc<Nogoods>),
+    Cover(Arc<ExactCover>),
     /// Each variable plus its constant.
     AllDifferent(Vec<(Var, i64)>),
     /// These functions, each of one or two ascending decisions, all differ, and none is 0. Their values fit in 16 bits.
@@ -66,6 +81,14 @@ pub enum Form {
     Connected(Vec<(Literal, Vec<usize>)>),
     /// The judge of this number accepts the values of these variables.
     Judged(usize, Vec<Var>),
+}
+
+/// What decides a `Form::Judged`.
+pub trait Judge: Send + Sync {
+    /// Whether the rule holds for these values of its scope. None if it can't say.
+    fn holds(&mut self, values: &[i64]) -> Option<bool>;
+
+    fn duplicate(&self) -> Box<dyn Judge>;
 }
 
 impl Literal {
@@ -106,6 +129,7 @@ impl Operation {
         match self {
             Operation::Product => i128::from(left) * i128::from(right),
             Operation::Root => left.max(0).isqrt().into(),
+            Operation::OddPower(exponent) => i128::from(left).saturating_pow(exponent),
             _ if right == 0 => 0,
             Operation::Quotient => Integer::div_floor(&left, &right).into(),
             Operation::Remainder => left.mod_floor(&right).into(),
@@ -158,12 +182,19 @@ impl Form {
         })
     }
 
+    /// Whether `evaluate` knows it.
+    pub fn is_function(&self) -> bool {
+        let is_test = matches!(self, Form::Compare(..) | Form::Member(..) | Form::Any(_));
+        is_test || !self.is_truth() && !matches!(self, Form::Reading(..))
+    }
+
     /// Whether it is true or false by its kind, and so can be a demand.
     pub fn is_truth(&self) -> bool {
         use Form::{Absolute, Element, Lookup, Maximum, Minimum, Operation, Sum};
         !matches!(
             self,
-            Sum(_)
+            Form::Reading(..)
+                | Sum(_)
                 | Operation(..)
                 | Absolute(_)
                 | Maximum(_)
@@ -181,6 +212,12 @@ impl Form {
             Form::Member(var, _) | Form::Absolute(var) => vec![*var],
             Form::Any(literals) => literals.iter().map(|literal| literal.var).collect(),
             Form::Operation(_, left, right) => vec![*left, *right],
+            Form::Reading(..) => Vec::new(),
+            Form::Nogoods(nogoods) => nogoods.vars(),
+            Form::Cover(cover) => {
+                let options = cover.items.iter().flat_map(|item| &item.options);
+                options.copied().sorted_unstable().dedup().collect()
+            }
             Form::Element(index, entries) => {
                 entries.iter().map(|&(_, var)| var).chain([*index]).collect()
             }
@@ -204,7 +241,9 @@ impl Form {
         match self {
             Form::Sum(_) | Form::Compare(..) => "linear",
             Form::Member(..) => "allowed values",
-            Form::Any(_) => "logic",
+            Form::Any(_) | Form::Nogoods(_) => "logic",
+            Form::Reading(..) => "reading",
+            Form::Cover(_) => "exact cover",
             Form::Operation(..) | Form::Absolute(_) | Form::Maximum(_) | Form::Minimum(_) => {
                 "arithmetic"
             }

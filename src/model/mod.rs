@@ -1,17 +1,24 @@
-//! A problem as integer variables and constraints.
+//! The forms of the constraint graph.
 //!
-//! The first variables are the decisions. Every other one is a constant, or is defined by one constraint as
-//! a total function of earlier variables, so a solution is exactly a choice of the decisions.
+//! Its leaves are the decisions, which are the first variables, and the readings of structures. Every other variable
+//! is a constant, or is defined as a total function of earlier ones, so a solution is exactly a choice of the
+//! decisions and the structures.
 
+mod bulk;
 mod constraint;
 mod linear;
 mod lookup;
+mod structure;
 mod symmetry;
 mod values;
 
-pub use constraint::{Constraint, Form, Literal, Operation, Test};
+pub use bulk::{ExactCover, Item, NogoodList, Nogoods};
+pub use constraint::{Constraint, Form, Judge, Literal, Operation, Origin, Test};
 pub use linear::Linear;
 pub use lookup::{Lookup, each_row};
+pub use structure::{
+    HopId, Mapping, Reading, RouteDecisions, RouteVariable, Structure, StructureId, least_alike,
+};
 pub use symmetry::{Interchange, Relabelling, Symmetry};
 pub use values::Values;
 
@@ -29,6 +36,7 @@ pub const FARTHEST_PAIRED: i64 = 255;
 
 const SCOPES_BUDGET: usize = 10_000_000;
 
+/// A graph with no structure, as a plain list of constraints.
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     pub domains: Vec<Values>,

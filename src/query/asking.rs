@@ -18,6 +18,7 @@ use crate::base::limits::{Progress, Stop};
 use crate::base::report::Report;
 use crate::base::source::Span;
 use crate::compile::{Puzzle, reaches};
+use crate::engine::EngineName;
 use crate::eval::Binding;
 use crate::game::{self, Played, Strategy};
 use crate::tree::{Action, Claim, GlobalId, Kind, Play, Question, Sense, Statement, Verb};
@@ -249,6 +250,9 @@ impl Script<'_> {
     ) -> Outcome<Reply> {
         let purpose = match (self.manner, self.options.method) {
             (Manner::Answer, Method::GenerateAndTest) => Purpose::GenerateAndTest,
+            (Manner::Answer, _) if self.options.engine == Some(EngineName::Enumerate) => {
+                Purpose::GenerateAndTest
+            }
             (Manner::Answer, _) => Purpose::Search,
             _ => Purpose::Rehearse(Sketch::default()),
         };
@@ -280,13 +284,14 @@ impl Script<'_> {
         };
         let mut searcher = Searcher::new(self.crew.clone(), purpose, page);
         searcher.warn = Some(&warn);
+        searcher.engine = self.options.engine;
         searcher.always_sweeps = self.options.method == Method::Swept;
         searcher.stream = inquiry.stream(self.grace, &show).filter(|_| streams);
         let reply = inquiry.reply(&mut searcher, self.grace);
         if let Purpose::Rehearse(made) = &mut searcher.purpose {
             *sketch = std::mem::take(made);
         }
-        reply
+        reply.map(|reply| Reply { engine: searcher.answered_by, ..reply })
     }
 
     /// Counts to two, for a question whose answer is not itself a count.

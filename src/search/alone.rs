@@ -35,6 +35,33 @@ pub fn count_within(tree: &dyn Tree, crew: &Crew, nodes: u64) -> Outcome<Option<
     Ok((pause == Pause::Finished).then_some(count))
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    First,
+    Best,
+    All,
+}
+
+/// Whether a search reaches its goal within so many nodes.
+pub fn ends_within(tree: &dyn Tree, crew: &Crew, goal: Goal, nodes: u64) -> Outcome<bool> {
+    let (mut walker, mut stint) = (
+        tree.walker(),
+        Stint { floor: NO_FLOOR, adding: goal == Goal::All, nodes_left: 0, weights: 0 },
+    );
+    for _ in 0..nodes.div_ceil(STINT_NODES) {
+        crew.watch.check()?;
+        stint.nodes_left = STINT_NODES;
+        loop {
+            match walker.walk(&mut stint) {
+                Pause::AtSolution if goal == Goal::Best => stint.floor = walker.score() + 1,
+                Pause::AtSolution | Pause::Finished => return Ok(true),
+                Pause::OutOfNodes => break,
+            }
+        }
+    }
+    Ok(false)
+}
+
 /// Walks on this thread for at most `allowed` nodes, while `wanted` and `visit` say to go on.
 pub(super) fn walk_alone(
     walker: &mut dyn Walker,

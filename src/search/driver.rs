@@ -25,6 +25,9 @@ pub struct Search<'a, T> {
     pub tree: &'a dyn Tree,
     pub crew: &'a Crew,
     pub floor: Score,
+    /// The floor under which a thread makes its way to a subtree. With `floor` itself, the order of the solutions
+    /// can't depend on where the tree is cut, but one may be met twice. With `NO_FLOOR`, none is.
+    pub replay_floor: Score,
     /// Makes the tally of a subtree, given its origin.
     pub fresh: &'a (dyn Fn(u64) -> T + Sync),
     /// Asked now and then of the tally at hand. With it, a stopped search can be resumed too.
@@ -202,7 +205,11 @@ impl<'a, T: Tally> Worker<'a, T> {
 
     fn begin(&mut self) -> Option<(Task, T)> {
         let task = self.shared.next_task()?;
-        self.walker.go_to(&task.subtree.path, task.subtree.is_root_alone);
+        self.walker.go_to(
+            &task.subtree.path,
+            task.subtree.is_root_alone,
+            self.shared.search.replay_floor,
+        );
         let tally = (self.shared.search.fresh)(task.subtree.origin);
         Some((task, tally))
     }

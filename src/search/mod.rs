@@ -10,7 +10,7 @@ mod stretch;
 mod tally;
 pub mod walker;
 
-pub use alone::{count_within, each};
+pub use alone::{Goal, count_within, each, ends_within};
 pub use crew::Crew;
 pub use driver::Search;
 pub use restarts::{Restarted, restart};

@@ -91,9 +91,13 @@ pub trait Aside: Space {
         self.choices()
     }
 
-    #[inline(never)]
     fn enter_aside(&mut self, choice: Choice) -> Step {
-        self.enter(choice, NO_FLOOR)
+        self.enter_under(choice, NO_FLOOR)
+    }
+
+    #[inline(never)]
+    fn enter_under(&mut self, choice: Choice, floor: Score) -> Step {
+        self.enter(choice, floor)
     }
 
     #[inline(never)]

@@ -112,7 +112,7 @@ fn frontier(
             if is_alone || finer.len() >= 2 * MOST_SUBTREES {
                 finer.push((path, is_alone));
             } else {
-                walker.go_to(&path, false);
+                walker.go_to(&path, false, super::NO_FLOOR);
                 finer.extend(walker.give_up_node());
             }
         }

@@ -3,7 +3,7 @@
 use multiversion::multiversion;
 
 use super::space::Aside;
-use super::{Choice, Score, Space, Step};
+use super::{Choice, NO_FLOOR, Score, Space, Step};
 use crate::base::limits::Watch;
 
 const DESCENTS: u32 = 20;
@@ -56,7 +56,7 @@ pub enum Pause {
 /// One thread's place in a tree.
 pub trait Walker: Send {
     /// Takes up the subtree at the end of these choices from the root, or only the solution there.
-    fn go_to(&mut self, path: &[Choice], is_root_alone: bool);
+    fn go_to(&mut self, path: &[Choice], is_root_alone: bool, floor: Score);
     fn walk(&mut self, stint: &mut Stint) -> Pause;
     /// Gives up the untried subtrees nearest the root, in order. They all come after what is kept.
     fn split(&mut self) -> Vec<Vec<Choice>>;
@@ -106,7 +106,7 @@ impl<S: Space> Cursor<S> {
         // Not `fastrand`, whose sequence may change: checkpoints hold a digest of these descents.
         let mut random = 1_u64;
         'descents: for _ in 0..DESCENTS {
-            self.go_to(&[], false);
+            self.go_to(&[], false, NO_FLOOR);
             let mut step = self.root;
             loop {
                 let space = &mut self.space;
@@ -130,12 +130,12 @@ impl<S: Space> Cursor<S> {
                 self.trunk.push(choice);
             }
         }
-        self.go_to(&[], false);
+        self.go_to(&[], false, NO_FLOOR);
     }
 }
 
 impl<S: Space> Walker for Cursor<S> {
-    fn go_to(&mut self, path: &[Choice], is_root_alone: bool) {
+    fn go_to(&mut self, path: &[Choice], is_root_alone: bool, floor: Score) {
         for _ in 0..self.depth() {
             self.space.leave_aside();
         }
@@ -143,9 +143,13 @@ impl<S: Space> Walker for Cursor<S> {
         self.branches.clear();
         let mut step = self.root;
         for &choice in path {
+            // Under a higher floor than the path was made under, a solution may come sooner.
+            if !step.is_open() {
+                break;
+            }
             // A space may prepare, in `choices`, what `enter` reads.
             drop(self.space.choices_aside());
-            step = self.space.enter_aside(choice);
+            step = self.space.enter_under(choice, floor);
             if step == Step::Dead {
                 break;
             }

@@ -152,10 +152,6 @@ impl Node {
         }
     }
 
-    pub fn call_named(&self, name: &str) -> Option<&[Term]> {
-        self.call_of(name.parse().ok()?)
-    }
-
     /// The arguments, if this is a call of the library function.
     pub fn call_of(&self, function: Builtin) -> Option<&[Term]> {
         match &self.kind {

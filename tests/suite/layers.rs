@@ -53,7 +53,6 @@ fn a_module_uses_only_those_before_it() {
             }
         }
     }
-    faults.retain(|fault| !(fault.starts_with("compile/") && fault.ends_with("::engine")));
     assert!(faults.is_empty(), "{faults:#?}");
 }
 

@@ -13,7 +13,6 @@ mod general;
 mod generated;
 mod graph_files;
 mod graphs;
-mod insides;
 mod keeping;
 mod language;
 mod layers;

@@ -162,7 +162,11 @@ fn rules_on_sets_of_cells() {
         for _ in 0..round / RULES.len() % 3 {
             text += &format!("require {}\n", one_of(&mut random, RULES));
         }
-        let questions: String = (0..3).map(|_| question(&mut random, SCORES, GROUPS)).collect();
+        let mut questions: String = (0..3).map(|_| question(&mut random, SCORES, GROUPS)).collect();
+        // A group that would change how the board wraps is refused.
+        if text.contains("cylinder") {
+            questions = questions.replace("symmetries(square(3))", "half_turn(square(3))");
+        }
         agree(&(filled(&mut random, &text) + &questions));
     }
 }

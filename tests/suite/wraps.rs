@@ -199,3 +199,12 @@ print image(mirror_left_right(rect(4, 1)), last("b1-a1-c1")).dx expect 2"#
     let report = mistake(r#"print track(route(rook on cylinder(4, 1), "a1-c1"))"#);
     assert!(report.contains("as short one way round"), "{report}");
 }
+
+#[test]
+fn a_group_must_permute_the_cells_that_it_acts_on() {
+    let turned = "find x: list of torus(3, 2) size 3\ncount up to mirror_antidiagonal(square(3))";
+    assert!(mistake(turned).contains("wraps in another way"));
+    let folded = "find x: dissection of [rect(4, 1)] into square(2) size 2..3";
+    let report = mistake(&format!("{folded}\ncount up to rotations(torus(2, 2))"));
+    assert!(report.contains("a board that c1 is not on"), "{report}");
+}

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Builder;
-use crate::model::{Constraint, Form, Literal, Lookup, Model, Test, Var};
+use crate::model::{Constraint, Form, Item, Linear, Literal, Lookup, Model, Test, Var};
 
 impl Builder {
     pub fn model(&self, objective: Option<Var>) -> Model {
@@ -14,10 +14,8 @@ impl Builder {
                 .map(|form| Constraint { form: form.clone(), result: Some(var) })
         };
         let definitions = self.forms.iter().enumerate().filter_map(definition);
-        let demands = self
-            .required
-            .iter()
-            .map(|&literal| Constraint { form: self.demand(literal), result: None });
+        let demands = self.demands.iter().flat_map(|&(literal, _)| self.plain(literal));
+        let demands = demands.map(|form| Constraint { form, result: None });
         let constraints = definitions.chain(demands).collect();
         let mut model = Model {
             domains: self.domains.clone(),
@@ -33,6 +31,31 @@ impl Builder {
     /// What `puz explain` calls it.
     pub fn name(&self, literal: Literal) -> &'static str {
         self.form(literal.var).map_or("logic", Form::name)
+    }
+
+    /// Forms that are all true just when the literal is, and none of them bulk.
+    fn plain(&self, literal: Literal) -> Vec<Form> {
+        let bounds = |item: &Item| {
+            let sum =
+                Linear { terms: item.options.iter().map(|&var| (var, 1)).collect(), constant: 0 };
+            let (excess, shortfall) =
+                (sum.clone().plus(-(item.high as i64)), sum.negated().plus(item.low as i64));
+            [excess, shortfall].map(|sum| Form::Compare(sum, Test::NotPositive))
+        };
+        match self.form(literal.var) {
+            Some(Form::Nogoods(nogoods)) => nogoods.clauses().map(Form::Any).collect(),
+            Some(Form::Cover(cover)) => cover.items.iter().flat_map(bounds).collect(),
+            _ => vec![self.demand(literal)],
+        }
+    }
+
+    /// How many demands its model has.
+    pub fn plain_size(&self) -> usize {
+        let size = |&(literal, _): &(Literal, _)| match self.form(literal.var) {
+            Some(Form::Nogoods(nogoods)) => nogoods.count(),
+            _ => 1,
+        };
+        self.demands.iter().map(size).sum()
     }
 
     /// The form that is true just when the literal is.

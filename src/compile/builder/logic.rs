@@ -4,7 +4,7 @@ use itertools::Itertools;
 use num_integer::Integer;
 
 use super::{Builder, Gap, Lowered, difference};
-use crate::model::{Form, Linear, Literal, Test, Values, Var, WIDEST};
+use crate::model::{Form, LARGEST, Linear, Literal, Test, Values, Var, WIDEST};
 
 /// A longer disjunction is not copied into another.
 const LONGEST_MERGED: usize = 32;
@@ -26,6 +26,11 @@ impl Builder {
     pub fn positive(&mut self, sum: &Linear) -> Lowered<Literal> {
         match sum.as_constant() {
             Some(constant) => Ok(Literal::constant(constant > 0)),
+            None if let Some((var, 0)) = sum.as_shifted()
+                && (self.domains[var].low, self.domains[var].high) == (0, 1) =>
+            {
+                Ok(Literal { var, value: true })
+            }
             None => Ok(!self.compare(sum, Test::NotPositive)?),
         }
     }
@@ -70,6 +75,18 @@ impl Builder {
         sum.terms.iter().map(lowering).collect()
     }
 
+    pub fn is_within(&mut self, sum: &Linear, values: &Values) -> Lowered<Literal> {
+        if let Some(only) = values.only() {
+            return self.equal(sum, &Linear::constant(only));
+        } else if values.has_gaps() {
+            let var = self.var(sum)?;
+            return self.member(var, values);
+        }
+        let [low, high] = [values.low, values.high].map(Linear::constant);
+        let ends = [self.at_most(&low, sum)?, self.at_most(sum, &high)?];
+        self.all(ends)
+    }
+
     pub fn member(&mut self, var: Var, values: &Values) -> Lowered<Literal> {
         let domain = self.domains[var].clone();
         let inside = match values.only() {
@@ -100,6 +117,16 @@ impl Builder {
                     [value, -value].map(|side| self.member(input, &Values::between(side, side)));
                 return self.any([sides[0]?, sides[1]?]);
             }
+            (Some(form @ (Form::Maximum(vars) | Form::Minimum(vars))), _)
+                if vars.iter().all(|&var| self.domains[var].size() <= 2)
+                    && domain.common(&inside.hull(&inside)).as_ref() == Some(&inside) =>
+            {
+                return self.extreme_between(
+                    matches!(form, Form::Maximum(_)),
+                    &vars.clone(),
+                    &inside,
+                );
+            }
             _ => {}
         }
         if inside.has_gaps() && inside.span() > WIDEST {
@@ -119,6 +146,29 @@ impl Builder {
         }
     }
 
+    /// The greatest, or the least, is in a range if one of them reaches the range and none passes it.
+    fn extreme_between(
+        &mut self,
+        greatest: bool,
+        vars: &[Var],
+        range: &Values,
+    ) -> Lowered<Literal> {
+        let mut reaches = |bound: i64| {
+            let far = if greatest {
+                Values::between(bound, 2 * LARGEST)
+            } else {
+                Values::between(-2 * LARGEST, bound)
+            };
+            let each: Vec<Literal> =
+                vars.iter().map(|&var| self.member(var, &far)).try_collect()?;
+            self.any(each)
+        };
+        let (near, beyond) =
+            if greatest { (range.low, range.high + 1) } else { (range.high, range.low - 1) };
+        let parts = [reaches(near)?, !reaches(beyond)?];
+        self.all(parts)
+    }
+
     /// The variable's other values, if it has some and they can be written down.
     pub(super) fn outside(&self, var: Var, inside: &Values) -> Option<Values> {
         let domain = &self.domains[var];
@@ -136,11 +186,7 @@ impl Builder {
     pub fn any(&mut self, literals: impl IntoIterator<Item = Literal>) -> Lowered<Literal> {
         let mut open = Vec::new();
         for literal in literals {
-            let only = self.domains.get(literal.var).and_then(Values::only);
-            match (
-                literal.as_constant().or(only.map(|only| (only == 1) == literal.value)),
-                self.form(literal.var),
-            ) {
+            match (self.known(literal), self.form(literal.var)) {
                 (Some(true), _) => return Ok(Literal::TRUE),
                 (Some(false), _) => {}
                 (None, Some(Form::Any(inner)))
@@ -157,8 +203,18 @@ impl Builder {
             [] => Ok(Literal::FALSE),
             [only] => Ok(only),
             _ if open.windows(2).any(|pair| pair[0].var == pair[1].var) => Ok(Literal::TRUE),
+            _ if open.iter().any(|&literal| self.is_denial_of_some(literal, &open)) => {
+                Ok(Literal::TRUE)
+            }
             _ => self.literal(Form::Any(open)),
         }
+    }
+
+    /// Whether it is true whenever none of these ascending literals is.
+    fn is_denial_of_some(&self, literal: Literal, literals: &[Literal]) -> bool {
+        let is_there = |part: &Literal| literals.binary_search(part).is_ok();
+        !literal.value
+            && matches!(self.form(literal.var), Some(Form::Any(parts)) if parts.iter().all(is_there))
     }
 
     pub fn all(&mut self, literals: impl IntoIterator<Item = Literal>) -> Lowered<Literal> {
@@ -167,6 +223,28 @@ impl Builder {
 
     pub fn implies(&mut self, condition: Literal, consequence: Literal) -> Lowered<Literal> {
         self.any([!condition, consequence])
+    }
+
+    /// Whether the left is less at the first place where they differ. With no such place, it is `if_equal`.
+    pub fn lexicographic(
+        &mut self,
+        left: &[Linear],
+        right: &[Linear],
+        if_equal: bool,
+    ) -> Lowered<Literal> {
+        let mut rest = Literal::constant(if_equal);
+        for (one, other) in left.iter().zip(right).rev() {
+            rest = match rest {
+                Literal::TRUE => self.at_most(one, other)?,
+                Literal::FALSE => self.less(one, other)?,
+                _ => {
+                    let (is_less, is_at_most) = (self.less(one, other)?, self.at_most(one, other)?);
+                    let is_decided = self.any([is_less, rest])?;
+                    self.all([is_at_most, is_decided])?
+                }
+            };
+        }
+        Ok(rest)
     }
 
     /// See `Form::Aligned`. The variables hold the codes of cells of the plane.
@@ -207,10 +285,10 @@ impl Builder {
 
     /// A literal that can only be required.
     pub fn all_different(&mut self, sums: &[Linear]) -> Lowered<Literal> {
-        if let Some(marks) = self.marks_of_differences(sums) {
-            return self.literal(Form::DistinctDifferences(marks));
-        }
         let sums: Vec<Linear> = sums.iter().map(|sum| self.as_distance(sum)).try_collect()?;
+        let settled =
+            |sum: &Linear| if sum.terms.len() > 1 { self.settled(sum) } else { Ok(sum.clone()) };
+        let sums: Vec<Linear> = sums.iter().map(settled).try_collect()?;
         // Negating them all gives the same rule, which a symmetry must be able to see.
         let leaning: i64 =
             sums.iter().filter_map(|sum| sum.terms.first()).map(|term| term.1.signum()).sum();
@@ -242,37 +320,5 @@ impl Builder {
             return Ok(self.absolute(&step)?.plus(sum.constant));
         }
         Ok(sum.clone())
-    }
-
-    /// If the sums are the differences of every two of some ascending variables: those.
-    fn marks_of_differences(&mut self, sums: &[Linear]) -> Option<Vec<Var>> {
-        // A first mark that is a constant leaves the distances from it with one variable each.
-        let origin = sums
-            .iter()
-            .filter(|sum| sum.terms.len() < 2)
-            .map(|sum| Some(-sum.as_shifted()?.1))
-            .all_equal_value();
-        let origin =
-            origin.ok().flatten().and_then(|origin| self.var(&Linear::constant(origin)).ok());
-        let ends = |sum: &Linear| match sum.terms[..] {
-            [(to, 1)] => Some((origin?, to)),
-            [(from, -1), (to, 1)] | [(to, 1), (from, -1)] if sum.constant == 0 => Some((from, to)),
-            _ => None,
-        };
-        let mut pairs: Vec<(Var, Var)> = sums.iter().map(ends).collect::<Option<_>>()?;
-        if pairs.first().is_some_and(|&(from, to)| self.least_gap(from, to).is_none()) {
-            pairs.iter_mut().for_each(|(from, to)| std::mem::swap(from, to));
-        }
-        let mut marks = pairs.iter().flat_map(|&(from, to)| [from, to]).unique().collect_vec();
-        let ascend = pairs.iter().all(|&(from, to)| {
-            self.least_gap(from, to).is_some() && self.least_gap(to, from).is_none()
-        });
-        let are_all = marks.len() >= 3
-            && 2 * pairs.len() == marks.len() * (marks.len() - 1)
-            && pairs.iter().all_unique();
-        (ascend && are_all).then(|| {
-            marks.sort_by_cached_key(|&mark| pairs.iter().filter(|&&(_, to)| to == mark).count());
-            marks
-        })
     }
 }

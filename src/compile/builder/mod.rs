@@ -1,16 +1,18 @@
 //! Makes a model piece by piece. Each piece is written in one normal way and defined once, so that
 //! two rules with the same literal are the same rule: that is how symmetries are proved.
 
+mod bulk;
 mod finish;
 mod logic;
 mod numbers;
 mod precedence;
 mod require;
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::limits::{Stop, Watch};
-use crate::model::{Form, Linear, Literal, Values, Var};
+use crate::model::{Form, Linear, Literal, Origin, Reading, StructureId, Values, Var, each_row};
 pub use numbers::straight_line;
 use precedence::Precedence;
 
@@ -40,12 +42,22 @@ pub type Lowered<T> = Result<T, Gap>;
 pub struct Builder {
     pub domains: Vec<Values>,
     pub decisions: usize,
+    /// The decisions that say whether a set holds a value. One that must be 1 is demanded and not fixed,
+    /// so that it still counts in the sums that it is in.
+    pub members: FixedBitSet,
+    /// The decisions that some form reads, and those of them that have since been fixed.
+    is_read: FixedBitSet,
+    pub stale: Vec<Var>,
+    has_readings: bool,
     forms: Vec<Option<Form>>,
     defined: FxHashMap<Form, Var>,
     /// For a lookup less its least output: what equals it.
     lookups: FxHashMap<Form, Linear>,
-    entries: usize,
-    pub required: Vec<Literal>,
+    /// Of all the forms together.
+    pub entries: usize,
+    pub demands: Vec<(Literal, Origin)>,
+    /// Of what is required from now on.
+    pub origin: Origin,
     is_required: FxHashSet<Literal>,
     pub is_refuted: bool,
     /// What is required of pairs of decisions: `<=`, and `<`.
@@ -96,10 +108,13 @@ impl Builder {
         if let Some(&var) = self.defined.get(&form) {
             return Ok(var);
         }
+        let inputs = form.inputs();
         self.entries += match &form {
             Form::Lookup(_, lookup) => lookup.outputs.len(),
-            _ => form.inputs().len(),
+            _ => inputs.len(),
         };
+        self.is_read.grow(self.decisions);
+        self.is_read.extend(inputs.into_iter().filter(|&var| var < self.decisions));
         if self.domains.len() >= MOST_VARIABLES || self.entries > MOST_ENTRIES {
             return Err(Gap::NoForm);
         }
@@ -112,6 +127,48 @@ impl Builder {
     /// A true-or-false form, as it is. One that can only be demanded must be required at once.
     pub fn literal(&mut self, form: Form) -> Lowered<Literal> {
         Ok(Literal { var: self.define(form, Values::between(0, 1))?, value: true })
+    }
+
+    /// `values` must hold every value that the reading can take.
+    pub fn reading(
+        &mut self,
+        of: StructureId,
+        reading: Reading,
+        values: Values,
+    ) -> Lowered<Linear> {
+        self.has_readings = true;
+        self.define(Form::Reading(of, reading), values).map(Linear::var)
+    }
+
+    pub fn is_bit(&self, var: Var) -> bool {
+        self.domains[var].low >= 0 && self.domains[var].high <= 1
+    }
+
+    pub fn is_open(&self, var: Var) -> bool {
+        self.domains[var].only().is_none()
+    }
+
+    /// The variable's value on each choice of values for these ones, the last changing fastest.
+    /// None if it depends on another, or has too many parts or rows.
+    pub fn table_of(&self, var: Var, inputs: &[Var], most_work: u64) -> Option<Vec<i64>> {
+        let cone = self.cone([var], most_work as usize)?;
+        let axes: Vec<Values> = inputs.iter().map(|&input| self.domains[input].clone()).collect();
+        let work =
+            axes.iter().fold(cone.len() as u64, |work, axis| axis.size().saturating_mul(work));
+        (work <= most_work).then_some(())?;
+        let (mut values, mut outputs) = (vec![0; cone[cone.len() - 1] + 1], Vec::new());
+        let tabulated = each_row(&axes, &mut |row| {
+            for &part in &cone {
+                values[part] = match inputs.iter().position(|&input| input == part) {
+                    Some(place) => row[place],
+                    None if !self.is_open(part) => self.domains[part].low,
+                    None => self.form(part).and_then(|form| form.evaluate(&values)).ok_or(())?,
+                };
+            }
+            outputs.push(values[var]);
+            Ok::<(), ()>(())
+        });
+        tabulated.ok().map(|()| outputs)
     }
 
     pub fn range(&self, sum: &Linear) -> Lowered<Values> {

@@ -13,6 +13,7 @@ use crate::model::{
 const FEW_VALUES: u64 = 1024;
 /// So many rivals for a maximum are tested for being surely passed by another.
 const MOST_COMPARED: usize = 64;
+const MOST_ROWS: u64 = 1 << 20;
 
 fn within_reach(low: i128, high: i128) -> Lowered<Values> {
     let fits = low.abs().max(high.abs()) <= LARGEST.into();
@@ -152,7 +153,7 @@ impl Builder {
         self.define(Form::Element(var, domain.iter().zip(vars).collect()), values).map(Linear::var)
     }
 
-    /// Any function of some sums, by trying every value of them. The caller sees to it that those are few.
+    /// Any function of some sums, by trying every value of them.
     pub fn function(
         &mut self,
         sums: &[Linear],
@@ -174,6 +175,9 @@ impl Builder {
         let places = views.iter().map(place).collect_vec();
         let axes = vars.iter().map(|&var| self.domains[var].clone()).collect_vec();
         if axes.iter().any(|axis| axis.span() > WIDEST) {
+            return Err(Gap::NoForm);
+        }
+        if axes.iter().map(Values::size).fold(1, u64::saturating_mul) > MOST_ROWS {
             return Err(Gap::NoForm);
         }
         let (mut outputs, mut inputs) = (Vec::new(), vec![0; sums.len()]);

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Builder, Gap, Lowered};
-use crate::model::{Form, Literal, Test, Values, Var, WIDEST, each_row};
+use crate::model::{Form, Linear, Literal, Origin, Test, Values, Var, WIDEST, each_row};
 
 /// A rule on two decisions becomes a table if it has no more rows than this, and no more parts than that.
 const MOST_ROWS: u64 = 4096;
@@ -20,7 +20,17 @@ impl Builder {
             self.is_refuted = true;
             return;
         }
+        if let Some(truth) = self.known(literal) {
+            self.is_refuted |= !truth;
+            return;
+        }
         match self.form(literal.var) {
+            None if literal.value && self.members.contains(literal.var) => {}
+            Some(Form::Compare(sum, test))
+                if let Some(parts) = self.as_conjunction(sum, *test, literal.value) =>
+            {
+                return parts.into_iter().for_each(|part| self.require(part));
+            }
             None => {
                 return self.narrow(
                     literal.var,
@@ -42,19 +52,49 @@ impl Builder {
         if let Ok(table) = self.condense(literal) {
             return self.require(table);
         }
+        self.keep(literal);
+    }
+
+    /// Demands a literal as it is.
+    pub fn keep(&mut self, literal: Literal) {
         if let Some((first, second, gap)) = self.as_precedence(literal) {
-            self.precedence[..=usize::from(gap > 0)]
-                .iter_mut()
-                .for_each(|relation| relation.add(first, second));
+            for relation in &mut self.precedence[..=usize::from(gap > 0)] {
+                relation.add(first, second);
+            }
         }
         self.is_required.insert(literal);
-        self.required.push(literal);
+        self.demands.push((literal, self.origin));
+    }
+
+    /// Takes back every demand, and what was learnt from it. The domains stay as narrow as they are.
+    pub fn retract(&mut self) -> Vec<(Literal, Origin)> {
+        self.is_required.clear();
+        self.precedence = Default::default();
+        std::mem::take(&mut self.demands)
+    }
+
+    /// If a sum of bits has that truth only at one end of its range: the literals that put it there.
+    fn as_conjunction(&self, sum: &Linear, test: Test, truth: bool) -> Option<Vec<Literal>> {
+        sum.terms.iter().all(|&(var, _)| self.is_bit(var) && self.is_open(var)).then_some(())?;
+        let Values { low, high, .. } = sum.range(&self.domains)?;
+        let is_greatest = match (test, truth) {
+            (Test::Zero | Test::NotPositive, true) if low == 0 => false,
+            (Test::Zero, true) if high == 0 => true,
+            (Test::NotPositive, false) if high == 1 => true,
+            _ => return None,
+        };
+        let literal =
+            |&(var, factor): &(Var, i64)| Literal { var, value: (factor > 0) == is_greatest };
+        Some(sum.terms.iter().map(literal).collect())
     }
 
     fn narrow(&mut self, var: Var, kept: Values) {
         match self.domains[var].common(&kept) {
             Some(values) => self.domains[var] = values,
             None => self.is_refuted = true,
+        }
+        if self.is_read.contains(var) && !self.is_open(var) {
+            self.stale.push(var);
         }
     }
 
@@ -71,6 +111,11 @@ impl Builder {
 
     /// The same rule as one table, if it speaks of one or two decisions by way of other variables.
     fn condense(&mut self, literal: Literal) -> Lowered<Literal> {
+        if self.has_readings
+            || matches!(self.form(literal.var), Some(Form::Nogoods(_) | Form::Cover(_)))
+        {
+            return Err(Gap::NoForm);
+        }
         let cone = self.cone([literal.var], MOST_PARTS).ok_or(Gap::NoForm)?;
         let (decisions, parts) = cone.split_at(cone.partition_point(|&var| var < self.decisions));
         let open = decisions

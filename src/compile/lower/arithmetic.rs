@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Lowering, ensure, known};
 use crate::compile::builder::{Gap, Lowered, combine};
-use crate::compile::shape::{Entry, Holder, Layout, Many, Shape, small_integer};
+use crate::compile::shape::{Entry, Holder, Layout, Many, Shape, Sort, small_integer};
 use crate::model::{Linear, Literal, Operation, Test};
 use crate::tree::{Operator, Term};
 use crate::value::{self, Value};
@@ -142,6 +142,12 @@ impl Lowering<'_> {
                 self.measure(base, &|value| value.as_i64()?.checked_pow(exponent as u32))
         {
             return Ok(Shape::number(power));
+        }
+        if let Shape::Scalar(Sort::Number, sum) = base
+            && exponent % 2 == 1
+        {
+            let operation = Operation::OddPower(exponent as u32);
+            return self.builder.operate(operation, sum, sum).map(Shape::number);
         }
         let half = self.power(base, exponent / 2)?;
         let square = self.binary(Operator::Multiply, &half, &half)?;

@@ -54,6 +54,7 @@ impl Lowering<'_> {
                 ))
             }
             Shape::Scalar(Sort::Code, _) => self.spread(shape),
+            Shape::Along(id, part) => self.along(*id, *part),
             _ => Err(Gap::NoForm),
         }
     }
@@ -96,6 +97,10 @@ impl Lowering<'_> {
 
     /// The items of a tuple or list that surely has so many.
     pub(super) fn parts(&mut self, shape: &Shape, size: usize) -> Lowered<Vec<Shape>> {
+        if let Shape::Known(Value::Tuple(items)) = shape {
+            return ensure(items.len() == size)
+                .map(|()| items.iter().cloned().map(Shape::Known).collect());
+        }
         let many = self.many(shape)?;
         ensure(many.holder == Holder::List)?;
         self.packed(&many)?.sure_items().filter(|items| items.len() == size).ok_or(Gap::NoForm)
@@ -107,7 +112,9 @@ impl Lowering<'_> {
 
     /// The product of two multiplicities.
     pub(super) fn times(&mut self, one: &Linear, other: &Linear) -> Lowered<Linear> {
-        if one.as_constant().is_some()
+        if one.as_constant() == Some(1) {
+            return Ok(other.clone());
+        } else if one.as_constant().is_some()
             || other.as_constant().is_some()
             || self.builder.range(one)?.high.max(self.builder.range(other)?.high) > 1
         {
@@ -129,11 +136,7 @@ impl Lowering<'_> {
     pub(super) fn without_repeats(&mut self, many: &Many) -> Lowered<Arc<Many>> {
         let mut entries = Vec::new();
         for (place, entry) in many.entries.iter().enumerate() {
-            let earlier = Many {
-                holder: Holder::List,
-                layout: Layout::Loose,
-                entries: many.entries[..place].to_vec(),
-            };
+            let earlier = Many::new(Holder::List, Layout::Loose, many.entries[..place].to_vec());
             let is_new = [self.is_there(entry)?, !self.holds(&earlier, &entry.item)?];
             entries
                 .push(Entry { times: self.builder.all(is_new)?.into(), item: entry.item.clone() });
@@ -194,6 +197,8 @@ impl Lowering<'_> {
         if many.layout == Layout::Packed {
             return Ok(many.clone());
         }
+        // Only propagation can use what this makes.
+        ensure(!self.is_structured)?;
         self.packings += 1;
         let (size, ordered) = (self.size(many)?, self.in_order(many)?);
         let most = self.builder.range(&size)?.high as usize;
@@ -241,8 +246,9 @@ impl Lowering<'_> {
         let (Holder::Set(wrap), Holder::Set(other_wrap)) = (left.holder, right.holder) else {
             return Err(Gap::NoForm);
         };
-        ensure(self.common_wrap(&left.entries)?.is_none_or(|own| own == wrap))?;
-        if operator != Operator::Subtract {
+        let has_wraps = self.problem.has_wraps();
+        ensure(!has_wraps || self.common_wrap(&left.entries)?.is_none_or(|own| own == wrap))?;
+        if has_wraps && operator != Operator::Subtract {
             ensure(
                 wrap == other_wrap
                     && self.common_wrap(&right.entries)?.is_none_or(|own| own == wrap),

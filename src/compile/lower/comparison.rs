@@ -8,10 +8,10 @@ use super::collections::are_distinct;
 use super::indexing::map_values;
 use super::{Lowering, ensure};
 use crate::compile::builder::{Gap, Lowered, total};
-use crate::compile::shape::{Holder, Layout, Many, Shape, Sort, small_integer};
+use crate::compile::shape::{Entry, Holder, Layout, Many, Shape, Sort, small_integer};
 use crate::model::{Linear, Literal, WIDEST};
 use crate::tree::Relation;
-use crate::value::{self, Collate, Forms, Value, collation};
+use crate::value::{self, Collate, Value};
 
 /// A known collection with more items than this is searched by a table, if it can be.
 const FEW_ITEMS: usize = 4096;
@@ -62,6 +62,11 @@ impl Lowering<'_> {
             }
             _ => {
                 let (_, sums) = self.scalars(&[left.clone(), right.clone()])?;
+                if sums.iter().all(|sum| !sum.terms.is_empty())
+                    && sums.iter().any(|sum| sum.terms.len() > 1)
+                {
+                    self.sides.push([sums[0].clone(), sums[1].clone()]);
+                }
                 self.builder.equal(&sums[0], &sums[1])
             }
         }
@@ -86,6 +91,17 @@ impl Lowering<'_> {
                 || many.layout == Layout::Loose
                 || items.is_some_and(|items| items.is_sorted())
         };
+        if Arc::ptr_eq(one, other) {
+            return Ok(Literal::TRUE);
+        } else if one.is_listed && other.is_listed && one.least > 0 {
+            let is_shared =
+                |entry: &&Entry| entry.item.known().and_then(|item| other.position(item)).is_some();
+            let is_alike = self.samples(&one.entries[0].item)?[0]
+                .is_like(&self.samples(&other.entries[0].item)?[0]);
+            if is_alike && one.entries.iter().filter(is_shared).count() < one.least {
+                return Ok(Literal::FALSE);
+            }
+        }
         if one.is_set() {
             parts.extend([self.is_subset(one, other)?, self.is_subset(other, one)?]);
         } else if is_sorted(one)
@@ -170,18 +186,17 @@ impl Lowering<'_> {
             .sure_items()
             .zip(self.packed(right)?.sure_items())
             .ok_or(Gap::NoForm)?;
-        let mut rest = Literal::constant(left.len() + usize::from(strictly) <= right.len());
-        for (one, other) in left.iter().zip(&right).rev() {
-            // Within a list, sets are ordered in another way than by `<`.
-            let (_, ranks) = self.ranks(&[one.clone(), other.clone()])?;
-            let (is_less, is_at_most) = (
-                self.builder.less(&ranks[0], &ranks[1])?,
-                self.builder.at_most(&ranks[0], &ranks[1])?,
-            );
-            let is_decided = self.builder.any([is_less, rest])?;
-            rest = self.builder.all([is_at_most, is_decided])?;
-        }
-        Ok(rest)
+        // Within a list, sets are ordered in another way than by `<`.
+        let ranks = left.iter().zip(&right).map(|(one, other)| {
+            self.ranks(&[one.clone(), other.clone()])
+                .map(|(_, ranks)| (ranks[0].clone(), ranks[1].clone()))
+        });
+        let (these, those): (Vec<_>, Vec<_>) = ranks.collect::<Lowered<_>>()?;
+        self.builder.lexicographic(
+            &these,
+            &those,
+            left.len() + usize::from(strictly) <= right.len(),
+        )
     }
 
     fn is_in(&mut self, item: &Shape, collection: &Shape) -> Lowered<Literal> {
@@ -215,29 +230,20 @@ impl Lowering<'_> {
 
     /// Whether the collection holds each of these.
     pub(super) fn holds_each(&mut self, many: &Many, items: &[Shape]) -> Lowered<Vec<Literal>> {
-        let is_listed = many.is_set() && many.layout >= Layout::InOrder;
-        let listed = many
-            .entries
-            .iter()
-            .map(|entry| entry.item.known().filter(|_| is_listed))
-            .collect::<Option<Vec<_>>>();
-        let Some(listed) = listed
-            .filter(|listed| {
-                !listed.is_empty() && listed.is_sorted_by(|one, other| one.collate(other).is_lt())
-            })
-            .filter(|listed| listed.iter().all(|item| Forms::of(item) == Forms::default()))
+        let Some(first) =
+            many.entries.first().and_then(|entry| entry.item.known()).filter(|_| many.is_listed)
         else {
             return items.iter().map(|item| self.holds(many, item)).collect();
         };
+        self.spend(items.len() / 4)?;
         let times = |value: &Value| {
-            collation::position(&listed, &value)
-                .map_or(Linear::default(), |place| many.entries[place].times.clone())
+            many.position(value).map_or(Linear::default(), |at| many.entries[at].times.clone())
         };
         let holds = |item: &Shape| {
             let count = match item {
-                Shape::Known(value) if value.is_like(listed[0]) => times(value),
+                Shape::Known(value) if value.is_like(first) => times(value),
                 Shape::Scalar(_, sum) if let Ok(possible) = self.possible(item) => {
-                    ensure(possible[0].1.is_like(listed[0]))?;
+                    ensure(possible[0].1.is_like(first))?;
                     self.builder.element(
                         sum,
                         &possible

@@ -1,20 +1,18 @@
 //! Comprehensions over collections whose members are not known: the body is lowered for each candidate.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::{Lowering, ensure};
+use super::Lowering;
+use super::generators::Walk;
 use crate::compile::builder::{Gap, Lowered, total};
 use crate::compile::shape::{Entry, Holder, Layout, Many, Shape};
 use crate::model::{Linear, Literal};
-use crate::tree::{Clause, Collect, Comprehension, Kind, Pattern, Term};
-use crate::value::{Value, Wrap};
+use crate::tree::{Collect, Comprehension};
+use crate::value::Wrap;
 
-/// Called with the locals set, and how many times that choice of them comes up.
-pub(super) type Visit<'v, 'a> = dyn FnMut(&mut Lowering<'a>, &Linear) -> Lowered<()> + 'v;
-
-impl<'a> Lowering<'a> {
+impl Lowering<'_> {
     /// Its sources are walked with as much care for order and repeats as `walked_as` needs.
     pub(super) fn comprehension(
         &mut self,
@@ -22,7 +20,7 @@ impl<'a> Lowering<'a> {
         walked_as: Collect,
     ) -> Lowered<Shape> {
         let mut entries = Vec::new();
-        self.generate(walked_as, &whole.clauses, &Linear::constant(1), &mut |lowering, times| {
+        let mut visit = |lowering: &mut Self, times: &Linear| {
             let item = match whole.collect {
                 Collect::All | Collect::Any | Collect::Count => {
                     Some(lowering.truth(&whole.body)?.into())
@@ -34,7 +32,21 @@ impl<'a> Lowering<'a> {
             };
             entries.extend(item.map(|item| Entry { times: times.clone(), item }));
             Ok(())
-        })?;
+        };
+        let mut witnesses = Vec::new();
+        let mut gather = |lowering: &mut Self, guard: &[Literal], last: Vec<Literal>| {
+            let some = lowering.builder.any(last)?;
+            let times = lowering.builder.all(guard.iter().copied().chain([some]))?.into();
+            witnesses.push(Entry {
+                times,
+                item: Literal::constant(whole.collect == Collect::Any).into(),
+            });
+            Ok(())
+        };
+        let is_quantifier = matches!(whole.collect, Collect::All | Collect::Any);
+        let gather = is_quantifier.then_some(&mut gather as _);
+        self.generate(Walk { whole, walked_as, visit: &mut visit, gather }, Literal::TRUE)?;
+        entries.append(&mut witnesses);
         let many = Many::new(Holder::List, Layout::InOrder, entries);
         match whole.collect {
             Collect::List => Ok(Shape::Many(many)),
@@ -51,82 +63,6 @@ impl<'a> Lowering<'a> {
             Collect::Count => self.count(&many),
             Collect::Sum => self.sum(&many),
         }
-    }
-
-    pub(super) fn generate(
-        &mut self,
-        collect: Collect,
-        clauses: &[Clause],
-        times: &Linear,
-        visit: &mut Visit<'_, 'a>,
-    ) -> Lowered<()> {
-        if times.as_constant() == Some(0) {
-            return Ok(());
-        }
-        self.spend(1)?;
-        match clauses {
-            [] => visit(self, times),
-            [Clause::If(condition), rest @ ..] => {
-                let condition = self.truth(condition)?;
-                let times = self.times(times, &condition.into())?;
-                self.generate(collect, rest, &times, visit)
-            }
-            [Clause::For(pattern, source), rest @ ..] => {
-                let (gate, mark) = (self.builder.positive(times)?, self.conditions.len());
-                let collection = self.gated(gate, &mut |lowering| lowering.source(source))?;
-                // `any` may be settled before it comes to an undefined source.
-                ensure(collect != Collect::Any || self.conditions.len() == mark)?;
-                let Some(collection) = collection else { return Ok(()) };
-                let (many, from_unknown) =
-                    (self.many(&collection)?, !matches!(source.kind, Kind::Constant(_)));
-                let is_innermost = rest.iter().all(|clause| matches!(clause, Clause::If(_)));
-                for entry in &self.walked(collect, &many)?.entries {
-                    // A repeated item would come up with each of the inner ones in turn.
-                    ensure(
-                        collect != Collect::List
-                            || is_innermost
-                            || self.builder.range(&entry.times)?.high <= 1,
-                    )?;
-                    let times = self.times(times, &entry.times)?;
-                    let generated = self
-                        .bind(pattern, &entry.item, from_unknown)
-                        .and_then(|()| self.generate(collect, rest, &times, visit));
-                    pattern.locals().iter().for_each(|local| _ = self.locals.remove(local));
-                    generated?;
-                }
-                Ok(())
-            }
-        }
-    }
-
-    /// What a generator walks.
-    fn source(&mut self, source: &Term) -> Lowered<Shape> {
-        Ok(match self.shape(source)? {
-            Shape::Map(keys, _) => Shape::Known(keys.into()),
-            Shape::Known(Value::Map(map)) => Shape::Known(map.keys().clone().into()),
-            other => other,
-        })
-    }
-
-    /// The entries, tidied as far as this kind of comprehension can tell.
-    fn walked(&mut self, collect: Collect, many: &Arc<Many>) -> Lowered<Arc<Many>> {
-        match collect {
-            Collect::All | Collect::Any | Collect::Set | Collect::Map => Ok(many.clone()),
-            Collect::Count | Collect::Sum => self.distinct(many),
-            Collect::List => self.in_order(many),
-        }
-    }
-
-    fn bind(&mut self, pattern: &Pattern, item: &Shape, from_unknown: bool) -> Lowered<()> {
-        match pattern {
-            Pattern::Name(local) => _ = self.locals.insert(*local, (item.clone(), from_unknown)),
-            Pattern::Tuple(patterns) => {
-                for (pattern, part) in patterns.iter().zip(self.parts(item, patterns.len())?) {
-                    self.bind(pattern, &part, from_unknown)?;
-                }
-            }
-        }
-        Ok(())
     }
 
     /// `board` is the wrap that it has even if none of the entries is there.
@@ -165,29 +101,38 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn sum(&mut self, many: &Many) -> Lowered<Shape> {
-        let (mut whole, mut fractions) = (Vec::new(), Vec::new());
+        // The numerators over each denominator, which for known items are few.
+        let mut groups: BTreeMap<Linear, Vec<Linear>> = BTreeMap::new();
         for entry @ Entry { times, item } in &many.entries {
-            if let Ok(number) = self.number(item) {
-                whole.push(self.builder.product(times, &number)?);
-                continue;
-            }
             let (above, mut below) = self.fraction(item)?;
             // An item that is absent need not be defined, and its zero would swallow the others.
             if self.builder.range(&below)?.low < 1 {
                 let is_there = self.is_there(entry)?;
                 below = self.builder.choose(is_there, &below, &Linear::constant(1))?;
             }
-            fractions.push(Shape::Fraction(self.builder.product(times, &above)?, below));
+            groups.entry(below).or_default().push(self.builder.product(times, &above)?);
         }
-        let whole = Shape::number(total(&whole)?);
-        fractions.iter().try_fold(whole, |sum, fraction| {
-            self.binary(crate::tree::Operator::Add, &sum, fraction)
-        })
+        let mut sum =
+            Shape::number(total(&groups.remove(&Linear::constant(1)).unwrap_or_default())?);
+        for (below, above) in groups {
+            sum = self.binary(
+                crate::tree::Operator::Add,
+                &sum,
+                &Shape::Fraction(total(&above)?, below),
+            )?;
+        }
+        Ok(sum)
     }
 
     /// Whether every two of the entries that are there differ.
     pub(super) fn pairwise_different(&mut self, many: &Many) -> Lowered<Literal> {
         let mut parts = Vec::new();
+        if many.entries.iter().all(|entry| entry.item.known().is_some()) {
+            for tally in self.tallies(many)?.into_values() {
+                parts.push(self.builder.at_most(&total(&tally)?, &Linear::constant(1))?);
+            }
+            return self.builder.all(parts);
+        }
         for entry in &many.entries {
             parts.push(self.builder.at_most(&entry.times, &Linear::constant(1))?);
         }

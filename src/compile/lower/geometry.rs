@@ -1,16 +1,20 @@
 //! Lines through unknown cells, and connection.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::{Lowering, ensure};
 use crate::compile::builder::{Gap, Lowered, difference, total};
 use crate::compile::shape::{Entry, Holder, Layout, Many, Shape};
-use crate::model::{Form, Linear, Literal, Var};
+use crate::model::{Linear, Literal, Var};
 use crate::tree::Builtin;
 use crate::tree::Relation;
-use crate::value::{Collate, Sizes, Value};
+use crate::value::{Cell, Collate, Sizes, Value};
 
 const MOST_POINTS: usize = 40;
+/// The most candidates of a set whose lines are all listed.
+const MOST_CANDIDATES: usize = 10_000;
 /// Two cells with no more pairs of places than this have their distance tabulated.
 const FEW_PAIRS: u64 = 1 << 14;
 
@@ -34,6 +38,12 @@ impl Lowering<'_> {
     }
 
     fn aligned(&mut self, cells: &[&Shape]) -> Lowered<Literal> {
+        let known: Option<Vec<Cell>> = cells.iter().map(|cell| cell.known()?.as_cell()).collect();
+        if let Some([a, b, c] | [a, b, c, _]) = known.as_deref() {
+            let (from, to) =
+                known.as_ref().and_then(|cells| cells.get(3)).map_or((a, c), |d| (c, d));
+            return Ok(Literal::constant(are_parallel(a.way_to(*b), from.way_to(*to))));
+        }
         let points: Vec<Var> = cells.iter().map(|cell| self.point(cell)).try_collect()?;
         self.builder.aligned(points)
     }
@@ -56,6 +66,9 @@ impl Lowering<'_> {
     fn direction(&mut self, line: &Shape) -> Lowered<[Shape; 2]> {
         let many = self.many(line)?;
         let [first, second, others @ ..] = &many.entries[..] else { return Err(Gap::NoForm) };
+        if many.is_listed && many.least >= 2 && is_straight(&many) {
+            return Ok([first.item.clone(), second.item.clone()]);
+        }
         ensure(first.is_sure() && second.is_sure())?;
         let mut far = second.item.clone();
         if !many.is_set() || many.layout == Layout::Loose {
@@ -80,6 +93,9 @@ impl Lowering<'_> {
     /// Each line is the entry of the first two cells on it.
     fn lines(&mut self, cells: &Shape, sizes: Sizes) -> Lowered<Shape> {
         let many = self.many(cells)?;
+        if many.is_listed && many.entries.len() <= MOST_CANDIDATES {
+            return self.lines_of_members(&many, sizes);
+        }
         ensure(many.entries.len() <= MOST_POINTS)?;
         let many = if many.is_set() && many.layout > Layout::Loose {
             many
@@ -120,6 +136,36 @@ impl Lowering<'_> {
         Ok(Shape::Many(Many::new(Holder::SET, Layout::Unsorted, lines)))
     }
 
+    /// Each line through the candidates is there if it has enough of them.
+    fn lines_of_members(&mut self, many: &Many, sizes: Sizes) -> Lowered<Shape> {
+        let cells: Option<Vec<Cell>> =
+            many.entries.iter().map(|entry| entry.item.known()?.as_cell()).collect();
+        let (cells, least) = (cells.ok_or(Gap::NoForm)?, sizes.least.max(2));
+        self.spend(cells.len().pow(2) / if least == 2 { 2 } else { 20 })?;
+        ensure(many.holder == Holder::Set(self.common_wrap(&many.entries)?.unwrap_or_default()))?;
+        let [low, high] =
+            [least, sizes.most].map(|size| Linear::constant(size.min(cells.len() + 1) as i64));
+        let mut entries = Vec::new();
+        for line in super::lines::lines(&cells, least.min(cells.len() + 1), self.problem.watch())
+            .map_err(|_| Gap::NoForm)?
+        {
+            let mut line = Many::new(
+                many.holder,
+                Layout::InOrder,
+                line.iter().map(|&at| many.entries[at].clone()).collect(),
+            );
+            Arc::make_mut(&mut line).least = least;
+            let size = self.size(&line)?;
+            let bounds = match low == high {
+                true => [self.builder.equal(&size, &low)?, Literal::TRUE],
+                false => [self.builder.at_most(&low, &size)?, self.builder.at_most(&size, &high)?],
+            };
+            entries
+                .push(Entry { times: self.builder.all(bounds)?.into(), item: Shape::Many(line) });
+        }
+        Ok(Shape::Many(Many::new(Holder::SET, Layout::Unsorted, entries)))
+    }
+
     /// `connected`, as a literal that can only be required.
     pub(super) fn connected(&mut self, arguments: &[Shape]) -> Lowered<Literal> {
         let many = self.many(&arguments[0])?;
@@ -128,14 +174,7 @@ impl Lowering<'_> {
         for (node, tally) in self.tallies(&many)? {
             let ways: Vec<Literal> =
                 tally.iter().map(|times| self.builder.positive(times)).try_collect()?;
-            let is_there = self.builder.any(ways)?;
-            let literal = match is_there.as_constant() {
-                Some(truth) => {
-                    Literal { var: self.builder.var(&Linear::constant(1))?, value: truth }
-                }
-                None => is_there,
-            };
-            nodes.push((node, literal));
+            nodes.push((node, self.builder.any(ways)?));
         }
         let mut neighbours = vec![Vec::new(); nodes.len()];
         for (place, (node, _)) in nodes.iter().enumerate() {
@@ -160,10 +199,19 @@ impl Lowering<'_> {
                 neighbours[other].push(place);
             }
         }
-        let neighbours =
-            neighbours.into_iter().map(|places| places.into_iter().sorted().dedup().collect());
-        self.builder.literal(Form::Connected(
-            nodes.into_iter().map(|(_, literal)| literal).zip(neighbours).collect(),
-        ))
+        self.builder
+            .connected(&nodes.into_iter().map(|(_, literal)| literal).zip(neighbours).collect_vec())
     }
+}
+
+pub(super) fn are_parallel(one: [i64; 3], other: [i64; 3]) -> bool {
+    (0..3).all(|axis| one[axis] * other[(axis + 1) % 3] == one[(axis + 1) % 3] * other[axis])
+}
+
+/// Whether its items are cells in a line.
+fn is_straight(many: &Many) -> bool {
+    let cells = many.entries.iter().map(|entry| entry.item.known()?.as_cell());
+    cells.tuple_windows().all(|(a, b, c)| {
+        a.zip(b).zip(c).is_some_and(|((a, b), c)| are_parallel(a.way_to(b), a.way_to(c)))
+    })
 }

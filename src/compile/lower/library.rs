@@ -109,11 +109,7 @@ impl Lowering<'_> {
                 self.tuples(&many, (1..many.entries.len()).map(|place| vec![place - 1, place]))
             }
             Builtin::Pairs | Builtin::Triples => {
-                let many = if many.is_set() {
-                    self.in_order(&many).or_else(|_| self.oriented(name, &many))?
-                } else {
-                    self.singly(&many)?
-                };
+                let many = self.singly(&many)?;
                 self.tuples(
                     &many,
                     (0..many.entries.len()).combinations(if name == Builtin::Pairs {
@@ -139,18 +135,17 @@ impl Lowering<'_> {
     }
 
     /// In order, with no entry there more than once.
-    fn singly(&mut self, many: &Arc<Many>) -> Lowered<Arc<Many>> {
+    pub(super) fn singly(&mut self, many: &Arc<Many>) -> Lowered<Arc<Many>> {
         let ordered = self.in_order(many)?;
-        let repeats = ordered
-            .entries
-            .iter()
-            .any(|entry| !self.builder.range(&entry.times).is_ok_and(|range| range.high <= 1));
-        if repeats { self.packed(many) } else { Ok(ordered) }
+        if self.are_single(&ordered) { Ok(ordered) } else { self.packed(many) }
     }
 
-    /// A set whose members can't be put in order is as good as in order to a rule that can't tell.
-    fn oriented(&self, name: Builtin, many: &Arc<Many>) -> Lowered<Arc<Many>> {
-        ensure(name == Builtin::Pairs && self.pairs_are_unordered).map(|()| many.clone())
+    pub(super) fn are_single(&self, many: &Many) -> bool {
+        many.is_set()
+            || many
+                .entries
+                .iter()
+                .all(|it| self.builder.range(&it.times).is_ok_and(|range| range.high <= 1))
     }
 
     fn product(&mut self, many: &Many) -> Lowered<Shape> {
@@ -176,11 +171,12 @@ impl Lowering<'_> {
         let harmless = Linear::constant(if greatest { hull.low } else { hull.high });
         let present: Vec<Literal> =
             many.entries.iter().map(|entry| self.is_there(entry)).try_collect()?;
-        let rivals: Vec<Linear> = present
-            .iter()
-            .zip(&ranks)
-            .map(|(&is_there, rank)| self.builder.choose(is_there, rank, &harmless))
-            .try_collect()?;
+        // Known items are many, and their values few.
+        let mut rivals = Vec::new();
+        for (rank, present) in ranks.iter().zip(&present).into_group_map().into_iter().sorted() {
+            let is_there = self.builder.any(present.into_iter().copied())?;
+            rivals.push(self.builder.choose(is_there, rank, &harmless)?);
+        }
         let (is_defined, extreme) =
             (self.builder.any(present)?, self.builder.extreme(greatest, &rivals)?);
         self.assume(is_defined);
@@ -233,8 +229,11 @@ impl Lowering<'_> {
 
     fn image(&mut self, transform: &Transform, shape: &Shape) -> Lowered<Shape> {
         // A transform may also move a tuple or a set as a whole.
+        let is_listed = matches!(shape, Shape::Many(many) if many.is_listed);
+        let doubtful =
+            if is_listed { Holdings::OTHERS } else { Holdings::NUMBERS | Holdings::OTHERS };
         ensure(
-            !transform.reverses() && !transform.moves().meets(Holdings::NUMBERS | Holdings::OTHERS),
+            shape.known().is_some() || !transform.reverses() && !transform.moves().meets(doubtful),
         )?;
         let moved = |value: &Value| transform.image(value).map_err(|_| Gap::NoForm);
         match shape {
@@ -248,6 +247,7 @@ impl Lowering<'_> {
                 self.select(sum, &codes, &images)
             }
             Shape::Scalar(..) | Shape::Fraction(..) => Ok(shape.clone()),
+            Shape::Structure(_) | Shape::Along(..) => Err(Gap::NoForm),
             Shape::Tuple(items) => {
                 items.iter().map(|item| self.image(transform, item)).try_collect().map(Shape::Tuple)
             }

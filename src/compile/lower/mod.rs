@@ -5,12 +5,19 @@ mod attacks;
 mod collections;
 mod comparison;
 mod comprehension;
+mod generators;
 mod geometry;
 mod indexing;
 mod library;
+mod lines;
 mod rounding;
+mod route_indices;
+mod route_pairs;
+mod route_rules;
+mod routes;
 mod rules;
 mod scalars;
+mod sieve;
 mod tabulation;
 
 use std::rc::Rc;
@@ -20,12 +27,13 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::builder::{Builder, Gap, Lowered};
+use super::encoding::Encoding;
 use super::judge::Question;
-use super::shape::{Codes, Shape};
+use super::shape::{Codes, Many, Shape};
 use crate::base::fault::{Fault, Outcome};
 use crate::compile::{Problem, facts};
 use crate::eval::Evaluator;
-use crate::model::{Linear, Literal, Values};
+use crate::model::{Linear, Literal, Structure, StructureId, Values};
 use crate::tree::{Builtin, Collect, Kind, LocalId, Node, Operator, Term};
 use crate::value::{Collate, Value, Wrap};
 
@@ -39,12 +47,31 @@ type ByNode<T> = FxHashMap<*const Node, (Term, T)>;
 /// The evaluator's answer for each row: None where it is undefined.
 type Column = Rc<[Option<Value>]>;
 
+/// A rule that a route has a transform or group, and perhaps so many stops on its axis.
+#[derive(Clone)]
+pub struct SymmetryAsked {
+    pub route: StructureId,
+    pub by: Value,
+    pub on_axis: Option<usize>,
+}
+
 pub struct Lowering<'a> {
     problem: &'a Problem,
     evaluator: Evaluator,
     pub builder: Builder,
     pub codes: Codes,
-    pub variables: Vec<Shape>,
+    variables: &'a [Shape],
+    structures: &'a [Structure],
+    /// Whether the graph is only for engines that have no use for tables of many decisions, or for judges.
+    is_structured: bool,
+    /// Whether some rule would need the numbers of a flat route's stops.
+    pub wants_numbers: bool,
+    /// The two sides of each equation of sums, which its literal no longer shows.
+    pub sides: Vec<[Linear; 2]>,
+    pub symmetries_asked: Vec<SymmetryAsked>,
+    views: FxHashMap<(StructureId, routes::View), Lowered<Shape>>,
+    /// By the address of the collection, which each holds.
+    sieves: FxHashMap<*const Many, Rc<sieve::Sieve>>,
     /// The rules that the evaluator must judge during the search.
     pub questions: Vec<Question>,
     /// What each generator's name stands for, and whether that came from an unknown.
@@ -55,8 +82,6 @@ pub struct Lowering<'a> {
     /// The free locals of a term, and whether it reads a variable.
     reads: ByNode<(Rc<[LocalId]>, bool)>,
     columns: FxHashMap<(Question, Vec<Values>), Lowered<Column>>,
-    /// Whether the rule at hand can't tell the two of a pair apart.
-    pairs_are_unordered: bool,
     /// How often the items of a collection have been moved up to the front, which hides much from propagation.
     packings: usize,
     steps_left: usize,
@@ -80,21 +105,27 @@ impl<'a> Lowering<'a> {
         problem: &'a Problem,
         builder: Builder,
         codes: Codes,
-        variables: Vec<Shape>,
+        encoding: &'a Encoding,
     ) -> Lowering<'a> {
         Lowering {
             problem,
             evaluator: problem.evaluator(),
             builder,
             codes,
-            variables,
+            variables: &encoding.shapes,
+            structures: &encoding.structures,
+            is_structured: encoding.is_structured,
+            wants_numbers: false,
+            sides: Vec::new(),
+            symmetries_asked: Vec::new(),
+            views: FxHashMap::default(),
+            sieves: FxHashMap::default(),
             questions: Vec::new(),
             locals: FxHashMap::default(),
             conditions: Vec::new(),
             shared: ByNode::default(),
             reads: ByNode::default(),
             columns: FxHashMap::default(),
-            pairs_are_unordered: false,
             packings: 0,
             steps_left: STEPS_FOR_A_RULE,
             evaluations_left: EVALUATIONS,
@@ -205,15 +236,8 @@ impl<'a> Lowering<'a> {
                 Ok(shape)
             }
             Kind::If(condition, then, otherwise) => self.conditional(condition, then, otherwise),
-            Kind::Comprehension(inner) => self.comprehension(inner, inner.collect),
-            Kind::Builtin(builtin, arguments)
-                if let (Builtin::Bag | Builtin::Sorted, [list]) = (*builtin, &arguments[..])
-                    && let Kind::Comprehension(inner) = &list.kind
-                    && inner.collect == Collect::List =>
-            {
-                // The order of the items is no more to these than to a sum.
-                self.comprehension(inner, Collect::Sum)
-                    .and_then(|items| self.builtin(*builtin, &[items]))
+            Kind::Comprehension(inner) => {
+                self.fold_over_route(inner).or_else(|_| self.comprehension(inner, inner.collect))
             }
             _ if let Some([number]) = term.call_of(Builtin::IsSquare) => {
                 self.is_square(term, number)
@@ -224,7 +248,7 @@ impl<'a> Lowering<'a> {
                 self.shapes([item, low, high]).and_then(|shapes| self.is_between(&shapes))
             }
             Kind::Global(_) => Err(Gap::NoForm),
-            _ => self.shapes(term.children()).and_then(|shapes| {
+            _ => self.operands(term).and_then(|shapes| {
                 let (shapes, _) = operands.insert((shapes, self.conditions.len()));
                 self.operation(term, shapes)
             }),
@@ -240,10 +264,60 @@ impl<'a> Lowering<'a> {
         terms.into_iter().map(|term| self.shape(term)).collect()
     }
 
+    fn operands(&mut self, term: &Term) -> Lowered<Vec<Shape>> {
+        use Builtin::{
+            All, AllDifferent, Any, Bag, Count, Max, Min, Occurrences, Product, Set, Size, Sorted,
+            Sum,
+        };
+        let unordered = match &term.kind {
+            Kind::Builtin(
+                All | AllDifferent | Any | Bag | Count | Max | Min | Product | Set | Size | Sorted
+                | Sum,
+                arguments,
+            ) if arguments.len() == 1 => Some(0),
+            Kind::Builtin(Occurrences, _) => Some(0),
+            Kind::Compare(crate::tree::Relation::In, ..) => Some(1),
+            _ => None,
+        };
+        let operand = |(place, child)| {
+            if unordered == Some(place) { self.unordered(child) } else { self.shape(child) }
+        };
+        term.children().into_iter().enumerate().map(operand).collect()
+    }
+
+    /// A collection for a reader that can't tell the order of its items, which may spare putting them in order.
+    fn unordered(&mut self, term: &Term) -> Lowered<Shape> {
+        let mark = self.conditions.len();
+        let loosely = match &term.kind {
+            Kind::Comprehension(inner)
+                if inner.collect == Collect::List && self.is_unknown(term) =>
+            {
+                self.comprehension(inner, Collect::Sum)
+            }
+            Kind::Binary(Operator::Add, left, right) if !self.structures.is_empty() => {
+                let mut side =
+                    |side| self.unordered(side).and_then(|shape| self.without_order(shape));
+                side(left)
+                    .and_then(|left| Ok((left, side(right)?)))
+                    .and_then(|(left, right)| self.joined(&left, &right))
+            }
+            _ => Err(Gap::NoForm),
+        };
+        if loosely == Err(Gap::NoForm) {
+            self.conditions.truncate(mark);
+            return self.shape(term);
+        }
+        loosely
+    }
+
     /// A node that evaluates all its children.
     fn operation(&mut self, term: &Term, operands: &[Shape]) -> Lowered<Shape> {
         // A table of one row is the evaluator's own answer.
         ensure(operands.iter().any(|operand| operand.known().is_none()))?;
+        if operands.iter().any(|operand| matches!(operand, Shape::Structure(_) | Shape::Along(..)))
+        {
+            return self.on_structure(term, operands);
+        }
         match &term.kind {
             Kind::Tuple(_) => Ok(Shape::Tuple(operands.into())),
             Kind::List(_) => Ok(Shape::list(operands.iter().cloned())),
@@ -296,6 +370,16 @@ impl<'a> Lowering<'a> {
         let then = self.gated(condition, &mut |lowering| lowering.shape(then))?;
         let otherwise = self.gated(!condition, &mut |lowering| lowering.shape(otherwise))?;
         match (then, otherwise) {
+            (Some(then), Some(otherwise))
+                if let (Ok(then), Ok(otherwise)) =
+                    (self.literal(&then), self.literal(&otherwise)) =>
+            {
+                let cases = [
+                    self.builder.implies(condition, then)?,
+                    self.builder.implies(!condition, otherwise)?,
+                ];
+                self.builder.all(cases).map(Shape::from)
+            }
             (Some(then), Some(otherwise)) => {
                 self.select(&Linear::from(condition), &[0, 1], &[otherwise, then])
             }
@@ -308,6 +392,12 @@ impl<'a> Lowering<'a> {
         let found =
             || (term.clone(), (term.free_locals().into(), !problem.variables_of(term).is_empty()));
         self.reads.entry(Arc::as_ptr(term)).or_insert_with(found).1.clone()
+    }
+
+    /// Whether the evaluator can't work it out. If it can, it is ready to.
+    fn is_unknown(&mut self, term: &Term) -> bool {
+        let (locals, varies) = self.reads(term);
+        varies || !self.load(&locals)
     }
 
     /// Hands these locals to the evaluator, if they are all known.

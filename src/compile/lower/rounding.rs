@@ -1,5 +1,6 @@
 //! A sum of fractions over one denominator hides its terms' bounds. Rounded to fixed point, it shows them.
 
+use super::generators::Walk;
 use super::{Lowering, ensure};
 use crate::compile::builder::{Gap, Lowered, combine};
 use crate::model::{Linear, Literal, Operation};
@@ -63,7 +64,10 @@ impl Lowering<'_> {
             (Kind::Comprehension(inner), _) if inner.collect == Collect::Sum => {
                 let each =
                     &mut |lowering: &mut Self, times: &Linear| take(lowering, &inner.body, times);
-                self.generate(Collect::Sum, &inner.clauses, &Linear::constant(1), each)
+                self.generate(
+                    Walk { whole: inner, walked_as: Collect::Sum, visit: each, gather: None },
+                    Literal::TRUE,
+                )
             }
             _ => take(self, term, &Linear::constant(1)),
         }

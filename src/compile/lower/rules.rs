@@ -2,29 +2,40 @@
 
 use itertools::Itertools;
 
+use super::generators::Walk;
 use super::{Lowering, STEPS_FOR_A_RULE, ensure};
-use crate::compile::builder::{Gap, Lowered, total};
+use crate::compile::builder::{Gap, Lowered};
 use crate::compile::shape::{Holder, Layout, Many, Shape};
-use crate::model::{Form, Linear, Literal, Var};
-use crate::tree::{Builtin, Clause, Collect, Comprehension, Kind, Pattern, Relation, Term};
+use crate::model::{Form, Linear, Literal, NogoodList, Var};
+use crate::tree::{Builtin, Collect, Comprehension, Kind, Relation, Term};
 use crate::value::Collate;
 
 /// A rule with more parts than this is not looked over for being wasteful.
 const MOST_PARTS: usize = 50_000;
+const NOGOODS_IN_A_STEP: usize = 16;
 
 impl Lowering<'_> {
     /// False if not even a judge could be given the whole of it.
     pub fn enforce(&mut self, rule: &Term) -> bool {
         self.steps_left = STEPS_FOR_A_RULE;
-        self.require(rule, Literal::TRUE).is_ok()
+        self.check_drawn_by_hops(rule).and_then(|()| self.require(rule, Literal::TRUE)).is_ok()
     }
 
-    /// An integer objective. Requires that it be defined.
-    pub fn objective(&mut self, term: &Term) -> Option<Linear> {
+    /// The numerator of a number whose denominator is known, and that. Requires that it be defined.
+    pub fn objective(&mut self, term: &Term) -> Option<(Linear, i64)> {
         self.steps_left = STEPS_FOR_A_RULE;
+        self.check_drawn_by_hops(term).ok()?;
         let (shape, is_defined) = self.apart(&mut |lowering| lowering.shape(term)).ok()??;
+        let (above, below) = self.fraction(&shape).ok()?;
+        let below = below.as_constant()?;
         self.builder.require(is_defined);
-        self.number(&shape).ok()
+        Some((above, below))
+    }
+
+    /// How many values a term can have, if it is one integer or code.
+    pub fn spread_of(&mut self, term: &Term) -> Option<u64> {
+        let Ok(Shape::Scalar(_, sum)) = self.shape(term) else { return None };
+        self.builder.values(&sum).ok().map(|values| values.size())
     }
 
     /// The term must be true if the gate is.
@@ -33,13 +44,17 @@ impl Lowering<'_> {
             Kind::And(parts) => return parts.iter().try_for_each(|part| self.require(part, gate)),
             Kind::Comprehension(inner) if inner.collect == Collect::All => {
                 let each = &mut |lowering: &mut Self| {
-                    lowering.require_each(inner, gate).map(|()| Literal::TRUE.into())
+                    let each = |lowering: &mut Self| {
+                        lowering.require_each(inner, gate).map(|()| Literal::TRUE.into())
+                    };
+                    lowering.fold_over_route(inner).or_else(|_| each(lowering))
                 };
                 if let Ok(is_defined) = self.false_if_undefined(each) {
                     let literal = self.builder.implies(gate, is_defined)?;
                     self.builder.require(literal);
                     return Ok(());
                 }
+                ensure(!self.is_structured)?;
             }
             _ => {}
         }
@@ -73,6 +88,9 @@ impl Lowering<'_> {
     fn compact_truth(&mut self, term: &Term) -> Lowered<Literal> {
         let packings = self.packings;
         let literal = self.truth(term)?;
+        if self.is_structured {
+            return Ok(literal);
+        }
         let Some(cone) = literal
             .as_constant()
             .map_or_else(|| self.builder.cone([literal.var], MOST_PARTS), |_| None)
@@ -105,26 +123,35 @@ impl Lowering<'_> {
     }
 
     fn require_each(&mut self, whole: &Comprehension, gate: Literal) -> Lowered<()> {
-        self.pairs_are_unordered = is_about_parallels(whole);
-        let required =
-            self.generate(Collect::All, &whole.clauses, &gate.into(), &mut |lowering, times| {
-                lowering.pairs_are_unordered = false;
-                let gate = lowering.builder.positive(times)?;
-                lowering.require(&whole.body, gate)
-            });
-        self.pairs_are_unordered = false;
-        required
+        let mut visit = |lowering: &mut Self, times: &Linear| {
+            let gate = lowering.builder.positive(times)?;
+            lowering.require(&whole.body, gate)
+        };
+        let mut list = NogoodList::default();
+        let mut gather = |lowering: &mut Self, guard: &[Literal], last: Vec<Literal>| {
+            lowering.spend(last.len() / NOGOODS_IN_A_STEP)?;
+            lowering.builder.forbid(&mut list, guard, last)
+        };
+        self.generate(
+            Walk { whole, walked_as: Collect::All, visit: &mut visit, gather: Some(&mut gather) },
+            gate,
+        )?;
+        let none = self.builder.nogoods(list)?;
+        self.builder.require(none);
+        Ok(())
     }
 
     /// A literal that can only be required, and then says what the term does.
     fn global(&mut self, term: &Term) -> Lowered<Literal> {
         match &term.kind {
+            _ if let Ok(literal) = self.global_of_route(term) => Ok(literal),
             Kind::Builtin(builtin, arguments) if *builtin == Builtin::Connected => {
                 let arguments = self.shapes(arguments)?;
                 self.connected(&arguments)
             }
             Kind::Builtin(builtin, arguments) if *builtin == Builtin::AllDifferent => {
-                let collection = self.shape(&arguments[0])?;
+                let collection = self.unordered(&arguments[0])?;
+                let collection = self.without_order(collection)?;
                 let many = self.many(&collection)?;
                 if many.is_set() { Ok(Literal::TRUE) } else { self.all_different(&many) }
             }
@@ -147,11 +174,7 @@ impl Lowering<'_> {
 
     fn all_different(&mut self, many: &Many) -> Lowered<Literal> {
         if many.entries.iter().all(|entry| entry.item.known().is_some()) {
-            let mut parts = Vec::new();
-            for tally in self.tallies(many)?.into_values() {
-                parts.push(self.builder.at_most(&total(&tally)?, &Linear::constant(1))?);
-            }
-            return self.builder.all(parts);
+            return self.pairwise_different(many);
         }
         let mut keys = self.keys(&many.items())?;
         let mut beyond = i64::MIN;
@@ -202,8 +225,8 @@ impl Lowering<'_> {
             .sure_items()
             .filter(|items| items.len() == others.entries.len())
             .ok_or(Gap::NoForm)?;
-        let mut parts =
-            self.holds_each(&Many { holder: Holder::SET, ..Many::clone(&others) }, &items)?;
+        let mut parts = self
+            .holds_each(&Many::new(Holder::SET, others.layout, others.entries.clone()), &items)?;
         parts.push(self.all_different(&many)?);
         self.builder.all(parts)
     }
@@ -232,20 +255,4 @@ impl Lowering<'_> {
             .map(|row| columns.iter().map(|column| column[row].constant).collect_vec());
         self.builder.table(&vars, rows.collect())
     }
-}
-
-/// Whether it asks of each pair only whether the two are parallel, and so can't tell which comes first.
-fn is_about_parallels(whole: &Comprehension) -> bool {
-    let [Clause::For(Pattern::Tuple(names), source)] = &whole.clauses[..] else { return false };
-    let test = if let Kind::Not(inner) = &whole.body.kind { inner } else { &whole.body };
-    let local = |term: &Term| {
-        if let Kind::Local(local) = term.kind { Some(Pattern::Name(local)) } else { None }
-    };
-    let is_of_lines = source.call_of(Builtin::Pairs).and_then(|set| set[0].call_of(Builtin::Lines));
-    let is_of_both = test.call_of(Builtin::Parallel).is_some_and(|lines| {
-        names.iter().all(|name| lines.iter().any(|line| local(line).as_ref() == Some(name)))
-    });
-    is_of_both
-        && is_of_lines
-            .is_some_and(|cells| !cells[0].any(&mut |node| node.call_of(Builtin::Pairs).is_some()))
 }

@@ -159,6 +159,9 @@ impl Lowering<'_> {
         term: &Term,
         gate: Option<Shape>,
     ) -> Lowered<(Question, Vec<Var>)> {
+        let is_whole =
+            |&variable: &VariableId| !matches!(self.variables[variable], Shape::Scalar(..));
+        ensure(!self.is_structured || !self.problem.variables_of(term).iter().any(is_whole))?;
         let (mut inputs, mut steps) = (Vec::new(), 0);
         let mut asked = tree::replace(term, &mut |part| {
             steps += 1;

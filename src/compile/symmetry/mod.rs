@@ -1,20 +1,23 @@
-//! Finds symmetries of a model. Anything may suggest one, but only the prover admits it.
+//! Finds symmetries of a constraint graph. Anything may suggest one, but only the prover admits it.
 
 mod ordering;
 mod proof;
 mod refinement;
+mod routes;
 mod transforms;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::ConstraintGraph;
+use super::encoding::Encoding;
 use super::shape::Sort;
-use crate::engine::propagate::Translation;
 use crate::model::{Interchange, Model, Relabelling, Symmetry, Var};
 use proof::Prover;
 use refinement::Refinement;
 
-pub use ordering::{interchangeable_decisions, orient_rulers};
+pub use ordering::break_by_order;
+pub use routes::{most_mappings, permutation};
 
 /// A listed group has no more elements than this, nor more places in all of them than that.
 const MOST_ELEMENTS: usize = 1200;
@@ -30,32 +33,50 @@ pub struct Symmetries {
 }
 
 pub struct Finder<'a> {
-    translation: &'a Translation<'a>,
-    prover: Prover,
+    graph: &'a ConstraintGraph<'a>,
+    prover: Prover<'a>,
+    /// The size of the largest group that is listed.
+    most_elements: usize,
     generators: Vec<Symmetry>,
     found: Symmetries,
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(translation: &'a Translation<'a>) -> Finder<'a> {
-        let prover = Prover::new(&translation.builder, translation.objective.as_ref());
-        Finder { translation, prover, generators: Vec::new(), found: Symmetries::default() }
+    /// The graph must be whole.
+    pub fn new(graph: &'a ConstraintGraph<'a>) -> Finder<'a> {
+        let most_elements = (MOST_PLACES / graph.builder.decisions.max(1)).clamp(8, MOST_ELEMENTS);
+        Finder {
+            graph,
+            prover: Prover::new(graph),
+            most_elements,
+            generators: Vec::new(),
+            found: Symmetries::default(),
+        }
+    }
+
+    /// For an engine that can afford a larger group than propagation can.
+    pub fn listing(self, most_elements: usize) -> Finder<'a> {
+        Finder { most_elements, ..self }
+    }
+
+    /// The motions of the board that keep the rules.
+    pub fn motions(mut self) -> Symmetries {
+        self.admit_motions();
+        self.found
     }
 
     /// Whatever can be found quickly. `order` is that in which the search compares solutions.
     pub fn discover(mut self, model: &Model, order: &[Var]) -> Symmetries {
         self.find_interchange();
-        let motions = self.motions_of_cells().into_iter().map(|motion| (motion, true));
-        for (symmetry, keeps_lines) in
-            motions.chain(self.reflections().into_iter().map(|reflection| (reflection, false)))
-        {
-            self.admit(symmetry, keeps_lines);
+        self.admit_motions();
+        for reflection in self.reflections() {
+            self.admit(reflection, false);
         }
         let open =
             order.iter().copied().filter(|&var| model.domains[var].only().is_none()).collect_vec();
-        if let Some(mut refinement) = Refinement::new(model, &self.translation.sorts) {
+        if let Some(mut refinement) = Refinement::new(model, &self.graph.encoding.sorts) {
             refinement.search(&open, &mut |targets| {
-                let is_full = 2 * (self.found.listed.len() + 1) > self.most_elements()
+                let is_full = 2 * (self.found.listed.len() + 1) > self.most_elements
                     || self.prover.is_spent();
                 (!is_full).then(|| self.admit(Symmetry::of_variables(targets), true))
             });
@@ -63,22 +84,24 @@ impl<'a> Finder<'a> {
         self.found
     }
 
-    fn most_elements(&self) -> usize {
-        (MOST_PLACES / self.translation.builder.decisions.max(1)).clamp(8, MOST_ELEMENTS)
-    }
-
     /// Adds a generator, if it is proved and the group stays small enough to list.
     fn admit(&mut self, symmetry: Symmetry, keeps_lines: bool) -> bool {
         let identity = Symmetry::identity(symmetry.targets.len());
+        let (whole, mut symmetry) = (symmetry.clone(), symmetry);
+        for &(var, _) in &self.graph.eliminated {
+            (symmetry.targets[var], symmetry.values[var]) = (var, Relabelling::default());
+        }
         if symmetry == identity || self.found.listed.contains(&symmetry) {
-            return true;
+            return self.graph.eliminated.is_empty()
+                || !self.prover.is_strict
+                || self.prover.preserves(&whole, keeps_lines, None);
         }
         let fits = self
             .found
             .interchange
             .as_ref()
             .is_none_or(|interchange| interchange.is_kept_by(&symmetry));
-        if !fits || !self.prover.preserves(&symmetry, keeps_lines) {
+        if !fits || !self.prover.preserves(&whole, keeps_lines, None) {
             return false;
         }
         self.generators.push(symmetry);
@@ -90,7 +113,7 @@ impl<'a> Finder<'a> {
             {
                 elements.extend(known.insert(product.clone()).then_some(product));
             }
-            if elements.len() > self.most_elements() {
+            if elements.len() > self.most_elements {
                 self.generators.pop();
                 return false;
             }
@@ -101,8 +124,9 @@ impl<'a> Finder<'a> {
     }
 
     fn admit_interchange(&mut self, interchange: Interchange) -> bool {
-        let generators = interchange.generators(self.translation.builder.decisions);
-        let is_proved = generators.iter().all(|generator| self.prover.preserves(generator, false));
+        let generators = interchange.generators(self.graph.builder.decisions);
+        let is_proved =
+            generators.iter().all(|generator| self.prover.preserves(generator, false, None));
         if is_proved {
             self.found.interchange = Some(interchange);
         }
@@ -111,10 +135,12 @@ impl<'a> Finder<'a> {
 
     /// The decisions that were declared alike: each such set, and then all those of one sort.
     fn families(&self) -> Vec<Vec<Var>> {
-        let Translation { sorts, declared, .. } = self.translation;
+        let Encoding { sorts, declared, .. } = &self.graph.encoding;
+        let eliminated: FxHashSet<Var> = self.graph.eliminated.iter().map(|it| it.0).collect();
+        let decisions = || (0..sorts.len()).filter(|var| !eliminated.contains(var));
         let by_domain =
-            (0..sorts.len()).into_group_map_by(|&var| (sorts[var], &declared[var])).into_values();
-        let by_sort = (0..sorts.len()).into_group_map_by(|&var| sorts[var]).into_values();
+            decisions().into_group_map_by(|&var| (sorts[var], &declared[var])).into_values();
+        let by_sort = decisions().into_group_map_by(|&var| sorts[var]).into_values();
         let families = by_domain.chain(by_sort).filter(|family| family.len() > 1);
         families
             .sorted_by_key(|family| (usize::MAX - family.len(), family.clone()))
@@ -125,7 +151,7 @@ impl<'a> Finder<'a> {
 
     /// Tries the values that no domain tells apart.
     fn find_interchange(&mut self) {
-        let domains = &self.translation.builder.domains;
+        let domains = &self.graph.builder.domains;
         for family in self.families() {
             let distinct = family.iter().map(|&var| &domains[var]).unique().collect_vec();
             if distinct.iter().any(|domain| domain.size() > MOST_COLOURS) {
@@ -151,7 +177,8 @@ impl<'a> Finder<'a> {
 
     /// Turning the numbers of a family end for end.
     fn reflections(&self) -> Vec<Symmetry> {
-        let Translation { builder, sorts, declared, .. } = self.translation;
+        let (builder, Encoding { sorts, declared, .. }) =
+            (&self.graph.builder, &self.graph.encoding);
         let is_colour = |var: &Var| {
             self.found
                 .interchange

@@ -1,48 +1,64 @@
-//! Symmetries that are broken by a rule, since they are too many to list or are not permutations of the decisions.
+//! Symmetries that are broken by a demand, since they are too many to list or are not permutations of the decisions.
 
 use itertools::Itertools;
 
 use super::proof::Prover;
 use super::refinement::Refinement;
-use crate::compile::builder::{Builder, Lowered, combine};
-use crate::engine::Aim;
-use crate::engine::propagate::Translation;
+use crate::base::fault::Outcome;
+use crate::compile::builder::{Builder, Lowered, combine, difference};
+use crate::compile::shape::Sort;
+use crate::compile::{Aim, ConstraintGraph, Request, presolve};
 use crate::model::{Form, Linear, Model, Symmetry, Test, Var};
 
 /// The orders of so many fit in a weight, with room to spare.
 const MOST_COUNTED: usize = 16;
 
+/// Takes a whole graph of which only one solution, or the count, is wanted.
+pub fn break_by_order<'a>(
+    mut graph: ConstraintGraph<'a>,
+    request: &Request<'a>,
+) -> Outcome<ConstraintGraph<'a>> {
+    if let Some((class, differ)) = interchangeable_decisions(&mut graph, request.aim)
+        && let Some(ordered @ ConstraintGraph { is_whole: true, .. }) =
+            graph.ascending(request, &class, differ)?
+    {
+        graph = ordered;
+        graph.weight =
+            if request.aim == Aim::Count { (1..=class.len() as u64).product() } else { 1 };
+        graph.method.push(format!(
+            "{} unknowns can change places, so they are kept in ascending order.",
+            class.len()
+        ));
+    }
+    // Whatever was demanded before a step gave up is sound by itself.
+    let _ = break_affine(&mut graph, request.aim);
+    Ok(graph)
+}
+
 /// Three or more decisions that may be permuted at will, and whether they all differ. For a count they must.
-pub fn interchangeable_decisions(
-    translation: &Translation,
-    model: &Model,
-    aim: Aim,
-) -> Option<(Vec<Var>, bool)> {
-    let (builder, mut prover) = (&translation.builder, None);
+fn interchangeable_decisions(graph: &mut ConstraintGraph, aim: Aim) -> Option<(Vec<Var>, bool)> {
+    let objective = graph.objective.as_ref().map(|sum| graph.builder.var(sum)).transpose().ok()?;
+    let (graph, mut prover) = (&*graph, None);
+    let (builder, model) = (&graph.builder, graph.builder.model(objective));
     let is_open = |class: &Vec<Var>| class.len() >= 3 && builder.domains[class[0]].size() > 2;
-    Refinement::new(model, &translation.sorts)?
-        .classes()
-        .into_iter()
-        .filter(is_open)
-        .take(3)
-        .find_map(|class| {
-            builder.watch.check().ok()?;
-            let differ = all_differ(model, &class);
-            if aim == Aim::Count && !(differ && class.len() <= MOST_COUNTED) {
-                return None;
-            }
-            let prover =
-                prover.get_or_insert_with(|| Prover::new(builder, translation.objective.as_ref()));
-            let is_proved = [2, class.len()].into_iter().all(|length| {
-                let mut targets = (0..builder.decisions).collect_vec();
-                class[..length]
-                    .iter()
-                    .circular_tuple_windows()
-                    .for_each(|(&from, &to)| targets[from] = to);
-                prover.preserves(&Symmetry::of_variables(targets), true)
-            });
-            is_proved.then_some((class, differ))
-        })
+    let classes = Refinement::new(&model, &graph.encoding.sorts)?.classes();
+    classes.into_iter().filter(is_open).take(3).find_map(|class| {
+        builder.watch.check().ok()?;
+        let differ = all_differ(&model, &class);
+        if aim == Aim::Count && !(differ && class.len() <= MOST_COUNTED) {
+            return None;
+        }
+        let prover = prover.get_or_insert_with(|| Prover::new(graph));
+        let is_proved = [2, class.len()].into_iter().all(|length| {
+            let mut targets = (0..builder.decisions).collect_vec();
+            class[..length]
+                .iter()
+                .circular_tuple_windows()
+                .for_each(|(&from, &to)| targets[from] = to);
+            prover.preserves(&Symmetry::of_variables(targets), true, None)
+        });
+        is_proved.then_some((class, differ))
+    })
 }
 
 /// Whether some two must differ, and so all must, if they are interchangeable.
@@ -61,65 +77,72 @@ fn all_differ(model: &Model, class: &[Var]) -> bool {
     })
 }
 
-/// Where marks with distinct differences can be slid or turned end for end, keeps one way.
-/// Gives how many solutions each one left stands for.
-pub fn orient_rulers(builder: &mut Builder, objective: Option<&Linear>, aim: Aim) -> Lowered<u64> {
-    let marks_of = |var: Var| {
-        if let Some(Form::DistinctDifferences(marks)) = builder.form(var) {
-            Some(marks.clone())
-        } else {
-            None
-        }
-    };
-    let Some(marks) = builder.required.iter().find_map(|literal| marks_of(literal.var)) else {
-        return Ok(1);
-    };
+/// Tries the maps of the number line that keep an ascending chain of decisions one: translation and reflection.
+fn break_affine(graph: &mut ConstraintGraph, aim: Aim) -> Lowered<()> {
+    let chain = graph.builder.chain();
     let ([first, .., last], true) =
-        (&marks[..], marks[1..].iter().all(|&mark| mark < builder.decisions))
+        (&chain[..], chain.iter().all(|&var| graph.encoding.sorts[var] == Sort::Number))
     else {
-        return Ok(1);
+        return Ok(());
     };
-    if *first >= builder.decisions && builder.domains[*first].only().is_none() {
-        return Ok(1);
-    }
-    let (low, high) = (builder.domains[*first].low, builder.domains[*last].high);
-    let has_every_place = |mark: &Var| {
-        let domain = &builder.domains[*mark];
-        !domain.has_gaps() && domain.low <= low + 1 && domain.high >= high - 1
+    let (low, high) = (graph.builder.domains[*first].low, graph.builder.domains[*last].high);
+    // The order keeps each image within these bounds, so the domains allow it.
+    let has_every_place = |builder: &Builder, vars: &[Var], low: i64, high: i64| {
+        vars.iter()
+            .map(|&var| &builder.domains[var])
+            .all(|it| !it.has_gaps() && it.low <= low && it.high >= high)
     };
-    if !marks[1..marks.len() - 1].iter().all(has_every_place) {
-        return Ok(1);
+    let (inner, start) = (&chain[1..chain.len() - 1], Linear::var(*first));
+    if !has_every_place(&graph.builder, inner, low + 1, high - 1) {
+        return Ok(());
     }
-    let (can_slide, start, end) = (
-        aim == Aim::One && builder.domains[*first].only().is_none() && has_every_place(last),
-        if *first < builder.decisions { Linear::var(*first) } else { Linear::constant(low) },
-        Linear::var(*last),
-    );
-    let slid: Vec<Linear> = marks
-        .iter()
-        .map(|&mark| combine([(1, &Linear::var(mark).plus(low)), (-1, &start)]))
-        .try_collect()?;
-    let turned: Vec<Linear> = marks
-        .iter()
-        .rev()
-        .map(|&mark| combine([(1, &start), (1, &end), (-1, &Linear::var(mark))]))
-        .try_collect()?;
-    if can_slide
-        && Prover::new(builder, objective)
-            .gain_by(marks.iter().copied().zip(slid))
+    let mut marks = chain.iter().map(|&var| Linear::var(var)).collect_vec();
+    let slid: Vec<Linear> =
+        marks.iter().map(|mark| difference(&mark.clone().plus(low), &start)).try_collect()?;
+    if aim == Aim::One
+        && has_every_place(&graph.builder, &[*last], low + 1, high)
+        && Prover::new(graph)
+            .gain_by(chain.iter().copied().zip(slid))
             .is_some_and(|gain| gain.low >= 0)
     {
-        let is_at_start = builder.equal(&start, &Linear::constant(low))?;
-        builder.require(is_at_start);
+        marks[0] = Linear::constant(low);
+        let is_at_start = graph.builder.equal(&start, &marks[0])?;
+        graph.builder.require(is_at_start);
+        presolve::substitute(graph, &[])?;
     }
-    let middle = (marks.len() - 1) / 2;
-    let leans_left = builder.less(&Linear::var(marks[middle]), &turned[middle])?;
-    if Prover::new(builder, objective)
-        .gain_by(marks.iter().copied().zip(turned).skip(1))
-        .is_none_or(|gain| gain.only() != Some(0))
+    // The chain may begin with a constant, which has left only a bound.
+    if !break_reflection(graph, &marks, aim)?
+        && graph.builder.is_open(*first)
+        && has_every_place(&graph.builder, &[*first], low, high - 1)
     {
-        return Ok(1);
+        marks.insert(0, Linear::constant(low - 1));
+        break_reflection(graph, &marks, aim)?;
     }
-    builder.require(leans_left);
-    Ok(2)
+    Ok(())
+}
+
+/// Keeps the ends of the chain, and turns what lies between end for end. False if that is no symmetry.
+fn break_reflection(graph: &mut ConstraintGraph, marks: &[Linear], aim: Aim) -> Lowered<bool> {
+    let [start, _, .., end] = marks else { return Ok(false) };
+    let turned: Vec<Linear> =
+        marks.iter().rev().map(|mark| combine([(1, start), (1, end), (-1, mark)])).try_collect()?;
+    let changes =
+        (1..marks.len() - 1).map(|place| (marks[place].terms[0].0, turned[place].clone()));
+    if Prover::new(graph).gain_by(changes).is_none_or(|gain| gain.only() != Some(0)) {
+        return Ok(false);
+    }
+    let (builder, middle) = (&mut graph.builder, (marks.len() - 1) / 2);
+    let gaps = [difference(&marks[middle], start)?, difference(&turned[middle], start)?];
+    // A solution that is its own image would be counted twice.
+    let never_ties = builder.must_differ(&gaps);
+    if never_ties || aim == Aim::One {
+        let leans_left = builder.at_most(&gaps[0].clone().plus(never_ties.into()), &gaps[1])?;
+        builder.require(leans_left);
+        graph.weight *= 2;
+        graph.method.push(
+            "The ascending unknowns can be turned end for end, so only one way round is searched."
+                .into(),
+        );
+    }
+    Ok(true)
 }

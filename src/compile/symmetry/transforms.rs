@@ -1,21 +1,25 @@
-//! The language's transforms, as they act on a model's decisions.
+//! The language's transforms, as they act on a graph's decisions.
 
 use itertools::Itertools;
 
 use super::{Finder, Symmetries};
+use crate::compile::encoding::Encoding;
 use crate::compile::shape::{Holder, Layout, Shape, Sort, small_integer};
-use crate::engine::propagate::Translation;
 use crate::model::{Interchange, Linear, Relabelling, Symmetry, Var, WIDEST};
 use crate::value::symmetry::{Factor, Reach};
 use crate::value::{Collate, Equivalence, Group, Holdings, Set, Transform, Value};
+
+/// A board that wraps has a symmetry for each shift, and more.
+const LARGEST_WRAPPED_BOARD: usize = 256;
 
 fn decision(sum: &Linear) -> Option<Var> {
     sum.as_shifted().map(|(var, _)| var)
 }
 
 impl Finder<'_> {
-    /// Just this group, if the whole of it is proved to preserve the model.
+    /// Just this group, if the whole of it is proved to preserve the graph.
     pub fn exactly(mut self, up_to: &Equivalence) -> Option<Symmetries> {
+        self.prover.is_strict = true;
         let blocks = up_to
             .factors
             .iter()
@@ -46,7 +50,7 @@ impl Finder<'_> {
                 let keeps_lines =
                     transform.listed().iter().all(|(value, _)| value.as_cell().is_none())
                         && transform.isometry().wrap().is_none()
-                        && !self.translation.codes.has_wraps
+                        && !self.graph.encoding.codes.has_wraps
                         && !reach.contains(&Reach::Nothing);
                 self.admit(self.action(&transform, reach)?, keeps_lines).then_some(())?;
             }
@@ -62,15 +66,12 @@ impl Finder<'_> {
         )?;
         let vars =
             (0..cycle.targets.len()).filter(|&var| !cycle.values[var].is_identity()).collect_vec();
-        let sort = vars.iter().map(|&var| self.translation.sorts[var]).all_equal_value().ok()?;
+        let sort = vars.iter().map(|&var| self.graph.encoding.sorts[var]).all_equal_value().ok()?;
         let values =
             block.iter().map(|value| self.integer(sort, &value)).collect::<Option<Vec<_>>>()?;
         let interchange = Interchange { vars, values };
         let has_all = |&var: &Var| {
-            interchange
-                .values
-                .iter()
-                .all(|&value| self.translation.builder.domains[var].contains(value))
+            interchange.values.iter().all(|&value| self.graph.builder.domains[var].contains(value))
         };
         let is_plain = interchange.values.is_sorted() && interchange.vars.iter().all(has_all);
         (is_plain && interchange.generators(cycle.targets.len())[1] == cycle).then_some(interchange)
@@ -80,41 +81,49 @@ impl Finder<'_> {
         match sort {
             Sort::Truth => value.as_bool().map(i64::from),
             Sort::Number => small_integer(value),
-            Sort::Code => self.translation.codes.find(value),
+            Sort::Code => self.graph.encoding.codes.find(value),
         }
     }
 
-    /// The motions of the board that unknown cells lie on, with and without the cells that are keys or members.
-    pub(super) fn motions_of_cells(&self) -> Vec<Symmetry> {
-        let Translation { codes, problem, sorts, .. } = self.translation;
-        let board: Set = (0..codes.in_order)
-            .map(|code| codes.value(Sort::Code, code))
-            .filter_map(|value| value.as_cell())
+    /// Tries the motions of each board that unknowns lie on or are about, with and without moving keys and members.
+    pub(super) fn admit_motions(&mut self) {
+        let (Encoding { codes, sorts, region, .. }, watch) =
+            (&self.graph.encoding, self.graph.problem.watch());
+        let valued: Set = (0..codes.in_order)
+            .filter_map(|code| codes.value(Sort::Code, code).as_cell())
             .collect();
-        let Some(group) =
-            Group::of_board(&board, false, problem.watch()).ok().filter(|_| !board.is_empty())
-        else {
-            return Vec::new();
-        };
-        let of_values = |motion: &Transform| {
-            let relabelling = self.relabelling(motion, Sort::Code)?;
-            let values = sorts.iter().map(|&sort| {
-                if sort == Sort::Code { relabelling.clone() } else { Relabelling::default() }
-            });
-            Some(Symmetry { values: values.collect(), ..Symmetry::identity(sorts.len()) })
-        };
-        group
-            .core_generators()
-            .iter()
-            .flat_map(|motion| [self.action(motion, &[]), of_values(motion)])
-            .flatten()
-            .dedup()
-            .collect()
+        let labelled =
+            self.graph.labels().into_iter().flatten().filter(|label| label.as_cell().is_some());
+        let labelled = region.clone().unwrap_or_else(|| labelled.collect());
+        let is_small = |board: &Set| board.wrap().is_none() || board.len() <= LARGEST_WRAPPED_BOARD;
+        for board in
+            [valued, labelled].into_iter().dedup().filter(|it| !it.is_empty() && is_small(it))
+        {
+            let Ok(group) = Group::of_board(&board, false, watch) else { continue };
+            let others =
+                group.elements(self.most_elements, watch).ok().flatten().unwrap_or_default();
+            for motion in group.core_generators().iter().chain(&others) {
+                let of_values =
+                    self.relabelling(motion, Sort::Code).filter(|it| !it.is_identity()).map(|by| {
+                        let values = sorts.iter().map(|&sort| {
+                            if sort == Sort::Code { by.clone() } else { Relabelling::default() }
+                        });
+                        Symmetry { values: values.collect(), ..Symmetry::identity(sorts.len()) }
+                    });
+                for symmetry in [self.action(motion, &[]), of_values].into_iter().flatten().dedup()
+                {
+                    self.admit(symmetry, board.wrap().is_none() && !codes.has_wraps);
+                }
+                if self.prover.is_spent() || self.found.listed.len() + 1 == others.len() {
+                    break;
+                }
+            }
+        }
     }
 
-    /// How it moves the integers of one sort. None if it takes one out of the model.
+    /// How it moves the integers of one sort. None if it takes one out of the graph.
     fn relabelling(&self, transform: &Transform, sort: Sort) -> Option<Relabelling> {
-        let codes = &self.translation.codes;
+        let codes = &self.graph.encoding.codes;
         let moved: Vec<(i64, Value)> = match sort {
             Sort::Code => (0..codes.in_order)
                 .map(|code| Some((code, transform.relabel(&codes.value(sort, code)).ok()?)))
@@ -137,8 +146,9 @@ impl Finder<'_> {
 
     /// What the transform does to the decisions, if it moves each one's value to one other. It acts on the
     /// whole of any unknown that `reach` leaves out.
-    fn action(&self, transform: &Transform, reach: &[Reach]) -> Option<Symmetry> {
-        let Translation { problem, shapes, sorts, codes, declared, .. } = self.translation;
+    pub(super) fn action(&self, transform: &Transform, reach: &[Reach]) -> Option<Symmetry> {
+        let (problem, Encoding { shapes, sorts, codes, declared, .. }) =
+            (self.graph.problem, &self.graph.encoding);
         // A list or tuple may be moved as a whole, or reversed within a variable.
         let has_lists = shapes.iter().any(|shape| matches!(shape, Shape::Many(many) if many.holder == Holder::List || many.entries.iter().any(|entry| entry.item.known().is_some_and(is_compound))))
             || (0..codes.in_order).any(|code| is_compound(&codes.value(Sort::Code, code)));
@@ -189,6 +199,9 @@ impl Finder<'_> {
                         send(decision(&entry.times)?, decision(&to.entries[place].times)?, false)?;
                     }
                 }
+                // A route that is held whole is moved by a `Mapping`.
+                (Shape::Structure(from), Shape::Structure(to))
+                    if from == to && self.graph.encoding.is_structured => {}
                 _ => return None,
             }
         }

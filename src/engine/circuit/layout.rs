@@ -81,12 +81,12 @@ impl Layout {
 
     pub fn decoder(&self, analysis: &Analysis) -> Decoder {
         let mut arcs = vec![None; 2 * self.edge_count];
-        for (dart, &arc) in self.darts.iter().zip(&analysis.arcs) {
+        for (dart, &(arc, _)) in self.darts.iter().zip(&analysis.route.hops) {
             dart.iter().for_each(|&dart| arcs[dart as usize] = Some(arc));
         }
         let starts = analysis.model.starts.ones().map(|node| node as Node);
         Decoder {
-            domain: analysis.domain.clone(),
+            domain: analysis.route.domain.clone(),
             arcs,
             directions: if self.sense == Sense::Reversible { 2 } else { 1 },
             starts: starts.filter(|_| analysis.model.closure == Closure::Started).collect(),

@@ -6,18 +6,23 @@ use itertools::Itertools;
 
 use super::obstacles::Ground;
 use crate::base::fault::{Fault, Outcome};
-use crate::compile::Problem;
+use crate::base::limits::Watch;
+use crate::compile::ConstraintGraph;
 use crate::engine::route::model::Node;
-use crate::tree::{Kind, Term};
+use crate::model::StructureId;
 use crate::value::{Group, Transform, Value};
 
 /// A larger group is judged by its generators alone.
 const MOST_ELEMENTS: usize = 48;
 
 /// The route must stop once on every node, and there must be three or more, all joined.
-pub fn reason(ground: &Ground, problem: &Problem) -> Outcome<Option<String>> {
-    for (by, on_axis) in problem.rules.iter().filter_map(|rule| symmetry_asked(&rule.term)) {
-        match ground.by_symmetry(by, on_axis, problem) {
+pub fn reason(
+    ground: &Ground,
+    graph: &ConstraintGraph,
+    id: StructureId,
+) -> Outcome<Option<String>> {
+    for asked in graph.symmetries_asked.iter().filter(|asked| asked.route == id) {
+        match ground.by_symmetry(&asked.by, asked.on_axis, graph.problem.watch()) {
             Ok(Some(reason)) => return Ok(Some(reason)),
             Err(stopped @ Fault::Stopped(_)) => return Err(stopped),
             // A mistake in the rule is for the evaluator to report.
@@ -27,21 +32,12 @@ pub fn reason(ground: &Ground, problem: &Problem) -> Outcome<Option<String>> {
     Ok(None)
 }
 
-/// The transform or group, and the number of stops that must be on its axis.
-fn symmetry_asked(rule: &Term) -> Option<(&Value, Option<usize>)> {
-    let forms = [("symmetric", None), ("sulian", Some(0)), ("murraian", Some(2))];
-    forms.into_iter().find_map(|(name, on_axis)| match rule.call_named(name)? {
-        [route, by] if matches!(route.kind, Kind::Variable(_)) => Some((by.constant()?, on_axis)),
-        _ => None,
-    })
-}
-
 impl Ground<'_> {
     fn by_symmetry(
         &self,
         by: &Value,
         on_axis: Option<usize>,
-        problem: &Problem,
+        watch: &Watch,
     ) -> Outcome<Option<String>> {
         let images = |transform: &Transform| -> Outcome<Option<Vec<Node>>> {
             self.graph
@@ -60,7 +56,7 @@ impl Ground<'_> {
             )));
         }
         let group = Group::of(by)?;
-        let whole = group.elements(MOST_ELEMENTS, problem.watch())?;
+        let whole = group.elements(MOST_ELEMENTS, watch)?;
         let transforms = whole.clone().map_or_else(|| group.generators(), Ok)?;
         let Some(elements) = transforms.iter().map(images).collect::<Outcome<Option<Vec<_>>>>()?
         else {

@@ -1,4 +1,4 @@
-//! Plans a tour, or a path with many clues, as a choice of edges, and says at once why a route can't exist.
+//! Searches for a tour, or a path with many clues, as a choice of edges, and says at once why a route can't exist.
 
 pub mod kernel;
 mod layout;
@@ -8,53 +8,65 @@ mod obstacles;
 mod rules;
 mod symmetries;
 
-use super::route::{self, Analysis};
+use super::route::{Analysis, NOT_ONE_ROUTE};
+use super::{Engine, Offer, Plan, Planned, Task};
 use crate::base::fault::Outcome;
-use crate::engine::circuit::kernel::{Barren, CircuitSpace, Counting, Obstacle, Root};
-use crate::engine::{Aim, Plan, Planned, Request};
+use crate::compile::{Aim, ConstraintGraph};
+use crate::model::StructureId;
 use crate::search::{self, Tree};
 use crate::value::Domain;
+use kernel::{Barren, CircuitSpace, Counting, Obstacle, Root};
 use layout::Layout;
 
 /// A tour of more nodes than this is patched together before any search is tried.
 const MOST_SEARCHED_NODES: usize = 40;
 
-/// Takes any problem of one route, and hands on those that are better grown move by move.
-pub fn plan(request: &Request) -> Outcome<Option<Planned>> {
-    let Some(analysis) = Analysis::of(request)? else {
-        return Ok(obstacle_among_others(request)?.map(Planned::Impossible));
-    };
-    if let Some(reason) = obstacles::reason(&analysis, request.problem)? {
-        return Ok(Some(Planned::Impossible(reason)));
-    }
-    match rules::translated(&analysis) {
-        Some(layout) => plan_tour(request, analysis, layout).map(Some),
-        None => route::plan_analysed(request, analysis).map(Some),
+pub struct CircuitEngine;
+
+impl Engine for CircuitEngine {
+    fn plan(&self, task: &Task) -> Offer {
+        let Some((graph, analysis)) = task.route()? else {
+            return Ok(obstacle_among_others(task)?.map(Planned::Impossible).ok_or(NOT_ONE_ROUTE));
+        };
+        if let Some(reason) = obstacles::reason(analysis, graph, StructureId(0))? {
+            return Ok(Ok(Planned::Impossible(reason)));
+        }
+        match rules::translated(analysis) {
+            Some(layout) => plan_tour(task, graph, analysis, layout).map(Ok),
+            None => Ok(Err(
+                "takes a tour, or a path with many clues, that nothing blocks and whose rules don't depend on the order of its moves",
+            )),
+        }
     }
 }
 
-/// Why a route that is one of several unknowns can't meet the rules that speak of it alone.
-fn obstacle_among_others(request: &Request) -> Outcome<Option<String>> {
-    for (place, variable) in request.problem.variables.iter().enumerate() {
-        if let Domain::Routes(_) = variable.domain {
-            let problem = &request.problem.restricted_to(&[place]);
-            if let Some(analysis) =
-                Analysis::of(&Request { problem, aim: Aim::One, objective: None, up_to: None })?
-                && let Some(reason) = obstacles::reason(&analysis, problem)?
-            {
-                return Ok(Some(reason));
-            }
+/// Why a route that is one of several unknowns can't meet the demands on it alone.
+fn obstacle_among_others(task: &Task) -> Outcome<Option<String>> {
+    let has_route = task.has(|domain| matches!(domain, Domain::Routes(_)));
+    let Some(graph) = has_route.then(|| task.graph()).transpose()?.flatten() else {
+        return Ok(None);
+    };
+    for id in (0..graph.encoding.structures.len()).map(StructureId) {
+        if let Some(analysis) = Analysis::of(graph, id)?
+            && let Some(reason) = obstacles::reason(&analysis, graph, id)?
+        {
+            return Ok(Some(reason));
         }
     }
     Ok(None)
 }
 
-fn plan_tour(request: &Request, analysis: Analysis, mut layout: Layout) -> Outcome<Planned> {
-    let watch = request.problem.watch();
-    let decoder = layout.decoder(&analysis);
+fn plan_tour(
+    task: &Task,
+    graph: &ConstraintGraph,
+    analysis: &Analysis,
+    mut layout: Layout,
+) -> Outcome<Planned> {
+    let (request, watch) = (&task.request, task.watch());
+    let (decoder, complete) = (layout.decoder(analysis), analysis.completion());
     let root = Root::of(std::mem::take(&mut layout.circuit), watch)?;
-    let is_exact = analysis.unchecked.is_empty() && analysis.scored;
-    let mut method = layout.in_words();
+    let is_exact = analysis.is_whole;
+    let mut method = [graph.method.clone(), layout.in_words()].concat();
     let mut counts_classes = false;
     let search: Box<dyn Tree> = match root {
         Err(obstacle) if request.problem.rules.is_empty() => {
@@ -73,16 +85,21 @@ fn plan_tour(request: &Request, analysis: Analysis, mut layout: Layout) -> Outco
                 && is_exact
                 && circuit.is_plain()
                 && circuit.node_count > MOST_SEARCHED_NODES
-                && let Some(darts) = root.patched(watch)?
             {
-                return Ok(Planned::Found(vec![decoder.route(0, darts)]));
+                method.insert(0, "A tour is first patched together from a cover by cycles, and searched for only if that fails.".into());
+                if !task.is_dry_run
+                    && let Some(darts) = root.patched(watch)?
+                {
+                    return Ok(Planned::Found(complete(decoder.route(0, darts))));
+                }
             }
             let (symmetries, counting) = match request.aim {
                 Aim::Each => (Vec::new(), Counting::Each),
                 _ if !is_exact => (Vec::new(), Counting::Each),
                 _ if wants_any => (Vec::new(), Counting::Images(1)),
                 _ => {
-                    let used = symmetries::to_use(request, &analysis, &layout, circuit.readings)?;
+                    let used =
+                        symmetries::to_use(graph, request, analysis, &layout, circuit.readings)?;
                     counts_classes = used.counts_classes;
                     (used.group, used.counting)
                 }
@@ -99,15 +116,15 @@ fn plan_tour(request: &Request, analysis: Analysis, mut layout: Layout) -> Outco
     Ok(Planned::Search(Plan {
         search,
         decode: Box::new(move |read| {
-            vec![decoder.route(read[0] as usize, read[1..].iter().map(|&dart| dart as u32))]
+            complete(decoder.route(read[0] as usize, read[1..].iter().map(|&dart| dart as u32)))
         }),
-        unchecked: analysis.unchecked,
-        scored: analysis.scored,
+        unchecked: analysis.unchecked.clone(),
+        scored: analysis.model.objective.is_some() == request.objective.is_some(),
         counts_classes,
         divisor: 1,
         deepen_to: None,
         method,
-        forms: analysis.forms,
+        forms: analysis.forms.clone(),
     }))
 }
 

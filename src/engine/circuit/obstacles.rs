@@ -6,10 +6,11 @@ use itertools::Itertools;
 use super::layout::narrow_by_colour;
 use super::{mirrors, rules};
 use crate::base::fault::Outcome;
-use crate::compile::Problem;
+use crate::compile::ConstraintGraph;
 use crate::engine::circuit::model::parts_without;
 use crate::engine::route::Analysis;
 use crate::engine::route::model::{Kind, Node, RouteModel, two_colouring};
+use crate::model::StructureId;
 use crate::value::Graph;
 use crate::value::network::{Named, Parts};
 
@@ -25,7 +26,11 @@ pub struct Ground<'a> {
     pub colours: Option<FixedBitSet>,
 }
 
-pub fn reason(analysis: &Analysis, problem: &Problem) -> Outcome<Option<String>> {
+pub fn reason(
+    analysis: &Analysis,
+    graph: &ConstraintGraph,
+    id: StructureId,
+) -> Outcome<Option<String>> {
     let model = &analysis.model;
     // Rules that plainly contradict each other are better told as a clash.
     if model.shortest > model.longest || model.starts.is_clear() || model.ends.is_clear() {
@@ -37,11 +42,11 @@ pub fn reason(analysis: &Analysis, problem: &Problem) -> Outcome<Option<String>>
     let is_tour = rules::is_tour(model);
     let colours =
         if is_tour { with_loops.or_else(|| two_colouring(&neighbours)) } else { with_loops };
-    let ground = Ground { model, graph: &analysis.domain.graph, neighbours, colours };
+    let ground = Ground { model, graph: &analysis.route.domain.graph, neighbours, colours };
     let reason = if is_tour {
         let plain = ground.by_degrees().or_else(|| ground.by_cuts(Ground::by_tour_colours));
         if plain.is_none() {
-            return mirrors::reason(&ground, problem);
+            return mirrors::reason(&ground, graph, id);
         }
         plain
     } else {

@@ -73,7 +73,7 @@ pub fn translated(analysis: &Analysis) -> Option<Layout> {
         objective: _,
     } = &analysis.model;
     let model = &analysis.model;
-    let suits = is_tour(model) || is_clued_path(model, &analysis.domain.graph);
+    let suits = is_tour(model) || is_clued_path(model, &analysis.route.domain.graph);
     let has_plain_ends =
         !model.is_closed() || model.ends.is_full() && model.banned_couples.is_empty();
     if !suits
@@ -86,7 +86,7 @@ pub fn translated(analysis: &Analysis) -> Option<Layout> {
         return None;
     }
     // With no cell passed over, each arc has one hop.
-    let opposite = &|hop: HopId| analysis.domain.graph.opposite(hop);
+    let opposite = &|hop: HopId| analysis.route.domain.graph.opposite(hop);
     let senses =
         [Sense::Reversible, Sense::Ends, Sense::Moves].into_iter().filter(|&sense| match sense {
             Sense::Moves => is_tour(model),

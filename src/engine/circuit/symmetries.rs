@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::layout::{Layout, Sense};
 use crate::base::fault::Outcome;
-use crate::engine::Request;
+use crate::compile::{ConstraintGraph, Request};
 use crate::engine::circuit::kernel::Counting;
 use crate::engine::circuit::model::{Edge, Node, Symmetry};
 use crate::engine::route::Analysis;
@@ -21,13 +21,14 @@ pub struct Used {
 }
 
 pub fn to_use(
+    graph: &ConstraintGraph,
     request: &Request,
     analysis: &Analysis,
     layout: &Layout,
     readings: u64,
 ) -> Outcome<Used> {
-    let (found, counts_classes) = analysis.symmetry(request)?;
-    let identity = Mapping::identity(&analysis.model);
+    let (found, counts_classes) = analysis.symmetry(graph, request)?;
+    let identity = Mapping::identity(analysis.model.node_count, analysis.model.hops.len());
     let restated = |mappings: &[Mapping]| -> Option<Vec<Symmetry>> {
         let group = [&identity].into_iter().chain(mappings);
         group.map(|mapping| layout.symmetry(&analysis.model, mapping)).collect()

@@ -6,8 +6,7 @@ use num_bigint::BigUint;
 use super::{Link, Reckoning, kirchhoff, tarry};
 use crate::base::fault::Outcome;
 use crate::base::limits::{Stop, Watch};
-use crate::engine::Request;
-use crate::engine::route::Analysis;
+use crate::engine::Task;
 use crate::engine::route::model::{Closure, Node, Quota, RouteModel};
 use crate::value::Transform;
 
@@ -21,9 +20,15 @@ struct Figure {
 }
 
 /// `None` unless the rules ask for an Euler trail, and say no more than where it may start and end.
-pub fn reckoning(request: &Request) -> Outcome<Option<Reckoning>> {
-    let Some(Analysis { model, unchecked, .. }) = Analysis::of(request)? else { return Ok(None) };
-    let Some(mut figure) = Figure::of(&model).filter(|_| unchecked.is_empty()) else {
+pub fn reckoning(task: &Task) -> Outcome<Option<Reckoning>> {
+    let Some((graph, analysis)) = task.route()?.filter(|(_, analysis)| analysis.is_whole) else {
+        return Ok(None);
+    };
+    let (request, model) = (&task.request, &analysis.model);
+    // Reversal may not keep an unknown that the rules define.
+    let Some(mut figure) =
+        Figure::of(model).filter(|_| request.up_to.is_none() || graph.eliminated.is_empty())
+    else {
         return Ok(None);
     };
     let generators =

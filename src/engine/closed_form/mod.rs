@@ -6,9 +6,10 @@ mod tarry;
 
 use num_bigint::BigUint;
 
-use crate::base::fault::Outcome;
+use super::{Engine, Offer, Planned, Task};
 use crate::base::limits::{Stop, Watch};
-use crate::engine::{Aim, Planned, Request};
+use crate::compile::Aim;
+use crate::model::Structure;
 use crate::value::network::{NodeId, Parts, TreeDomain};
 use crate::value::{Domain, RouteKind};
 
@@ -22,28 +23,44 @@ pub struct Reckoning {
     pub count: Calculation,
 }
 
-pub fn plan(request: &Request) -> Outcome<Option<Planned>> {
-    let problem = request.problem;
-    let ([variable], Aim::Count, None) = (&problem.variables[..], request.aim, request.objective)
-    else {
-        return Ok(None);
+pub struct ClosedForm;
+
+impl Engine for ClosedForm {
+    fn plan(&self, task: &Task) -> Offer {
+        let request = &task.request;
+        let reckoning = match () {
+            _ if request.aim != Aim::Count
+                || request.objective.is_some()
+                || request.has_scoped_group() =>
+            {
+                None
+            }
+            _ if task.has(|it| matches!(it, Domain::Routes(it) if it.kind == RouteKind::Trail)) => {
+                euler::reckoning(task)?
+            }
+            _ if task.has(|it| matches!(it, Domain::Trees(_))) && request.up_to.is_none() => {
+                task.graph()?.and_then(spanning_trees)
+            }
+            _ => None,
+        };
+        Ok(reckoning
+            .map(Planned::Reckoned)
+            .ok_or("only counts spanning trees and Euler trails, under no other rule"))
+    }
+}
+
+fn spanning_trees(graph: &crate::compile::ConstraintGraph) -> Option<Reckoning> {
+    let [Structure::Trees(TreeDomain::Spanning(network))] = &graph.encoding.structures[..] else {
+        return None;
     };
-    let reckoning = match &variable.domain {
-        Domain::Trees(TreeDomain::Spanning(graph))
-            if problem.rules.is_empty() && request.up_to.is_none() =>
-        {
-            let both_ways =
-                graph.edge_links().flat_map(|link| [(link.from, link.to), (link.to, link.from)]);
-            let (arcs, nodes): (Vec<Link>, _) = (both_ways.collect(), graph.node_count());
-            Some(Reckoning {
-                method: "Spanning trees are counted by a determinant, by Kirchhoff's matrix-tree theorem.",
-                count: Box::new(move |watch| kirchhoff::arborescences(nodes, &arcs, watch)),
-            })
-        }
-        Domain::Routes(domain) if domain.kind == RouteKind::Trail => euler::reckoning(request)?,
-        _ => None,
-    };
-    Ok(reckoning.map(Planned::Reckoned))
+    (graph.is_one_structure() && graph.is_whole && !graph.builder.is_refuted).then_some(())?;
+    let both_ways =
+        network.edge_links().flat_map(|link| [(link.from, link.to), (link.to, link.from)]);
+    let (arcs, nodes): (Vec<Link>, _) = (both_ways.collect(), network.node_count());
+    graph.builder.demands.is_empty().then(|| Reckoning {
+        method: "Spanning trees are counted by a determinant, by Kirchhoff's matrix-tree theorem.",
+        count: Box::new(move |watch| kirchhoff::arborescences(nodes, &arcs, watch)),
+    })
 }
 
 /// The same links, with the nodes numbered so that few are joined across any cut. `None` unless they join all the nodes.

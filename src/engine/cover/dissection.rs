@@ -4,20 +4,26 @@ use itertools::Itertools;
 
 use crate::base::fault::Outcome;
 use crate::base::limits::Watch;
+use crate::compile::{Aim, ConstraintGraph, Decoder};
 use crate::engine::cover::kernel::dissector;
 use crate::engine::cover::model::{Cutting, NO_CELL, Restatement};
-use crate::engine::{Aim, Decode, Plan, Planned, Request};
-use crate::tree::{Kind, Term};
+use crate::engine::{Decode, Plan, Planned, Task};
+use crate::model::{Form, Linear, Reading};
 use crate::value::{Bounds, Cell, Dissection, Group, Isometry, Part, Set, Value};
 
 /// Regions whose cells lie far apart would need a larger grid.
 const LARGEST_GRID: i64 = 1 << 24;
+const MOST_WORK: u64 = 10_000_000;
 
 /// A cell of the source that has this place in the list.
 type SourceCell = (usize, Cell);
 
-pub fn plan(dissection: &Dissection, request: &Request) -> Outcome<Option<Planned>> {
-    let (problem, target) = (request.problem, dissection.target.cells()?);
+pub fn plan(
+    dissection: &Dissection,
+    graph: &ConstraintGraph,
+    task: &Task,
+) -> Outcome<Option<Planned>> {
+    let (problem, target) = (graph.problem, dissection.target.cells()?);
     let mut cells: Vec<SourceCell> = Vec::new();
     for (place, source) in dissection.sources.iter().enumerate() {
         cells.extend(source.cells()?.into_iter().map(|cell| (place, cell)));
@@ -30,27 +36,36 @@ pub fn plan(dissection: &Dissection, request: &Request) -> Outcome<Option<Planne
     let Some(mut model) = model(dissection, &cells, &target, problem.watch())? else {
         return Ok(None);
     };
-    let counts_cuts = !target[0].is_solid();
-    let (mut forms, mut unchecked) = (Vec::new(), Vec::new());
-    for (place, rule) in problem.rules.iter().enumerate() {
-        let bounds = |function, most| allowed_range(request, &rule.term, function, most);
-        if counts_cuts && let Some((low, high)) = bounds("cuts", 2 * cells.len()) {
-            model.cuts = (model.cuts.0.max(low), model.cuts.1.min(high));
-            forms.push((place, "bounds on the cuts"));
-        } else if let Some((low, high)) = bounds("size", cells.len()) {
-            model.size = (model.size.0.max(low), model.size.1.min(high));
-            forms.push((place, "bounds on the pieces"));
-        } else {
-            unchecked.push(place);
+    let (builder, mut account) = (&graph.builder, graph.account.clone());
+    let find = |wanted: Reading| {
+        (0..builder.domains.len())
+            .find(|&var| matches!(builder.form(var), Some(Form::Reading(_, it)) if *it == wanted))
+    };
+    let (cuts, pieces) = (find(Reading::Cuts), find(Reading::Pieces));
+    for &(literal, origin) in &builder.demands {
+        // The values that the demand allows a reading, if it asks nothing else and they are a range.
+        let bound = |reading: Option<_>, bounds: &mut (usize, usize)| {
+            let truths = builder.table_of(literal.var, &[reading?], MOST_WORK)?;
+            let allowed =
+                truths.iter().positions(|&truth| (truth == 1) == literal.value).collect_vec();
+            let (low, high) = (*allowed.first().unwrap_or(&1), *allowed.last().unwrap_or(&0));
+            (allowed.len() == high + 1 - low)
+                .then(|| *bounds = (bounds.0.max(low), bounds.1.min(high)))
+        };
+        let on_cuts = bound(cuts, &mut model.cuts).map(|()| "bounds on the cuts");
+        let form =
+            on_cuts.or_else(|| bound(pieces, &mut model.size).map(|()| "bounds on the pieces"));
+        if account.note(origin, form).is_none() {
+            return Ok(None);
         }
     }
-    let minimizes = |function| {
-        request.objective.is_some_and(
-            |term| matches!(&term.kind, Kind::Negate(inner) if is_measure(inner, function)),
-        )
+    if builder.is_refuted {
+        model.size = (1, 0);
+    }
+    let minimizes = |reading: Option<_>| {
+        reading.is_some_and(|var| graph.objective == Some(Linear::var(var).negated()))
     };
-    model.spares_cuts = counts_cuts && minimizes("cuts");
-    model.spares_pieces = minimizes("size");
+    (model.spares_cuts, model.spares_pieces) = (minimizes(cuts), minimizes(pieces));
     if model.size.1 > Cutting::MOST_PIECES {
         return Ok(None);
     }
@@ -59,34 +74,14 @@ pub fn plan(dissection: &Dissection, request: &Request) -> Outcome<Option<Planne
     }
     let method = "It gives each piece a motion and one cell, then shares out the cells that the pieces can reach on both sides.";
     let (scored, least) = (model.spares_cuts || model.spares_pieces, -(model.size.1 as i64));
-    let deepen_to = (model.spares_pieces && request.aim == Aim::One).then_some(least);
-    let plan = super::plain_plan(dissector(model), decode(cells, target), vec![method.to_owned()]);
+    let deepen_to = (model.spares_pieces && task.request.aim == Aim::One).then_some(least);
+    let plan = Plan::new(
+        dissector(model),
+        decode(cells, target, graph.decoder()),
+        vec![method.to_owned()],
+    );
+    let (unchecked, forms) = (account.unchecked(), account.forms("nothing: it always holds"));
     Ok(Some(Planned::Search(Plan { unchecked, forms, scored, deepen_to, ..plan })))
-}
-
-fn is_measure(term: &Term, function: &str) -> bool {
-    matches!(term.call_named(function), Some([whole]) if matches!(whole.kind, Kind::Variable(_)))
-}
-
-/// The values up to `most` that a rule allows a function of the dissection, if it asks nothing else and they are a range.
-fn allowed_range(
-    request: &Request,
-    rule: &Term,
-    function: &str,
-    most: usize,
-) -> Option<(usize, usize)> {
-    let mut evaluator = request.problem.evaluator();
-    let mut allowed = Vec::new();
-    for value in 0..=most {
-        let known = &mut |part: &Term| {
-            is_measure(part, function).then(|| Kind::Chosen(value.into()).at(part.span))
-        };
-        if evaluator.holds(&crate::tree::replace(rule, known)).ok()? {
-            allowed.push(value);
-        }
-    }
-    let (low, high) = (*allowed.first().unwrap_or(&1), *allowed.last().unwrap_or(&0));
-    (allowed.len() == high + 1 - low).then_some((low, high))
 }
 
 /// `None` if there are no cells, or they are spread too wide.
@@ -188,7 +183,7 @@ fn seams(cells: &[SourceCell]) -> Vec<Vec<(u32, u32)>> {
     seams
 }
 
-fn decode(cells: Vec<SourceCell>, target: Vec<Cell>) -> Decode {
+fn decode(cells: Vec<SourceCell>, target: Vec<Cell>, decoder: Decoder) -> Decode {
     Box::new(move |read| {
         let pieces = cells.iter().zip(read.chunks(2)).into_group_map_by(|(_, entry)| entry[0]);
         let part = |piece: Vec<(&SourceCell, &[i64])>| Part {
@@ -196,6 +191,6 @@ fn decode(cells: Vec<SourceCell>, target: Vec<Cell>) -> Decode {
             before: piece.iter().map(|((_, cell), _)| *cell).collect(),
             after: piece.iter().map(|(_, entry)| target[entry[1] as usize]).collect(),
         };
-        vec![Value::set(pieces.into_values().map(|piece| part(piece).into()))]
+        decoder.values([], Some(Value::set(pieces.into_values().map(|piece| part(piece).into()))))
     })
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::engine::cover::model::{Cover, OptionId};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Formula {
     /// Whether this option is chosen.
     Is(OptionId, bool),
@@ -32,6 +32,15 @@ impl Formula {
         match self {
             All(parts) | Any(parts) if parts.is_empty() => Some(matches!(self, All(_))),
             _ => None,
+        }
+    }
+
+    /// Whether it bounds how many options are chosen, or how many such bounds hold.
+    pub fn is_about_counts(&self) -> bool {
+        match self {
+            Count(..) | Tally(..) => true,
+            Any(parts) => parts.iter().all(|part| matches!(part, Count(..))),
+            _ => false,
         }
     }
 

@@ -1,129 +1,107 @@
-//! Plans the search for one unknown set, tiling, packing or dissection.
+//! Exact cover and its kin: a choice among options, which are the members of a set, tiles or other bits.
+//! It takes dissections too.
 
 mod cliques;
-mod colours;
 mod dissection;
 mod formula;
 pub mod kernel;
-pub(super) mod lines;
 pub mod model;
-mod options;
 mod planting;
 mod post;
-mod read;
-mod rules;
 mod stated;
 mod strategy;
 mod strengthen;
-mod symmetry;
-mod tiling;
+mod translate;
 
-use std::ops::ControlFlow;
+pub use stated::Stated;
 
 use num_bigint::BigUint;
 
-use crate::base::fault::Outcome;
-use crate::base::limits::Watch;
-use crate::engine::cover::kernel::Order;
-use crate::engine::cover::model::bits::Words;
-use crate::engine::cover::model::{Permutation, Selection};
-use crate::engine::{Aim, Decode, Plan, Planned, Request};
-use crate::search::Tree;
-use crate::value::{Domain, GO_ON, Set, Sizes};
-use options::Options;
-pub use stated::Stated;
+use super::closed_form::Reckoning;
+use super::{Engine, Offer, Plan, Planned, Task};
+use crate::base::limits::{Stop, Watch};
+use crate::compile::Aim;
+use crate::model::Structure;
+use kernel::Order;
+use model::Selection;
+use model::bits::Words;
 use strategy::Strategy;
-use symmetry::Prover;
 
-/// Each depth of the search keeps a bit for every option.
-const MOST_ELEMENTS: usize = 50_000;
-/// With more options than this, a search for one solution would finish before a proof of symmetry.
-const MOST_PROVED_FOR_ONE: usize = 2_500;
 /// Every node reads all the conditional covers. With more, propagation by events is quicker.
 const MOST_GUARDED: usize = 3_000;
 /// A search that leaves a rule to the evaluator is worth making if it is no larger than this.
 const FEW_NODES: f64 = 5e6;
 const FEW_SOLUTIONS: f64 = 1e5;
+/// A lazy rule that is tried on parts this large prunes late, and slowly.
+const WEAK_ARITY: usize = 4;
+const NO_FORM: &str = "takes only sets, tilings, dissections and unknowns that are true or false, and has no form for these";
+const TOO_WEAK: &str = "would leave too much to the evaluator";
 
-pub fn plan(request: &Request) -> Outcome<Option<Planned>> {
-    let [variable] = &request.problem.variables[..] else { return Ok(None) };
-    let watch = request.problem.watch();
-    match &variable.domain {
-        Domain::Sets { of, sizes } => {
-            let Some(all) = elements(of, watch)? else { return Ok(None) };
-            plan_selection(set_model(&all, *sizes), Options::new(all.clone()), &all, request)
+pub struct CoverEngine;
+
+impl Engine for CoverEngine {
+    fn plan(&self, task: &Task) -> Offer {
+        let Some(graph) = task.graph()? else { return Ok(Err(NO_FORM)) };
+        if let Some(reason) = &graph.encoding.impossibility {
+            return Ok(Ok(Planned::Impossible(reason.clone())));
+        } else if let ([Structure::Dissection(domain)], true) =
+            (&graph.encoding.structures[..], graph.is_one_structure())
+        {
+            return Ok(dissection::plan(domain, graph, task)?.ok_or(NO_FORM));
         }
-        Domain::Tilings(tiling) => match tiling::model(tiling, watch)? {
-            Ok((model, options)) => plan_selection(model, options, &tiling.region, request),
-            Err(reason) => Ok(Some(Planned::Impossible(reason))),
-        },
-        Domain::Dissections(dissection) => dissection::plan(dissection, request),
-        _ => Ok(None),
+        let Some(stated) = Stated::of(graph)? else { return Ok(Err(NO_FORM)) };
+        match planting::plan(&stated, task) {
+            Some(plan) => Ok(Ok(Planned::Search(plan))),
+            None => plan_selection(stated, task),
+        }
     }
 }
 
-fn set_model(all: &Set, sizes: Sizes) -> Selection {
-    let size = (sizes.least.min(all.len() + 1), sizes.most.min(all.len()));
-    Selection { size, ..Selection::new(all.len()) }
-}
-
-/// `None` if there are too many.
-fn elements(domain: &Domain, watch: &Watch) -> Outcome<Option<Set>> {
-    if let Some(set) = domain.as_elements() {
-        return Ok((set.len() <= MOST_ELEMENTS).then(|| set.clone()));
-    }
-    let mut values = Vec::new();
-    let flow = domain.each(watch, &mut |value| {
-        values.push(value);
-        if values.len() > MOST_ELEMENTS { Ok(ControlFlow::Break(())) } else { GO_ON }
-    })?;
-    Ok(flow.is_continue().then(|| values.into_iter().collect()))
-}
-
-/// The symmetries of the `board` are tried unasked.
-fn plan_selection(
-    mut model: Selection,
-    options: Options,
-    board: &Set,
-    request: &Request,
-) -> Outcome<Option<Planned>> {
-    let watch = request.problem.watch();
-    let is_set = matches!(request.problem.variables[0].domain, Domain::Sets { .. });
-    let reading = rules::add_rules(&mut model, &options, request)?;
-    if is_set && let Some(plan) = planting::plan(&model, &options, &reading, request) {
-        return Ok(Some(Planned::Search(plan)));
-    }
-    let scored = model.objective.is_some();
+fn plan_selection(mut stated: Stated, task: &Task) -> Offer {
+    let Some(account) = stated.account() else { return Ok(Err(NO_FORM)) };
+    let (request, watch, unchecked) = (&task.request, task.watch(), account.unchecked());
+    let (scored, is_set) = (stated.model.objective.is_some(), stated.model.cells == 0);
     let is_scored_if_asked = scored || request.objective.is_none();
-    let is_whole = reading.unchecked.is_empty() && is_scored_if_asked;
+    let is_whole = unchecked.is_empty() && is_scored_if_asked;
     if is_whole
         && request.aim == Aim::Count
         && !scored
         && request.up_to.is_none()
-        && is_free(&model)
+        && is_free(&stated.model)
     {
-        return Ok(Some(Planned::Counted(subsets(model.allowed.size(), model.size, watch)?)));
+        let (options, sizes) = (stated.model.allowed.size(), stated.model.size);
+        let count = Box::new(move |watch: &Watch| subsets(options, sizes, watch));
+        return Ok(Ok(Planned::Reckoned(Reckoning {
+            method: "The solutions are counted by a formula.",
+            count,
+        })));
     }
-    let (group, counts_classes) =
-        if is_whole { symmetries(&model, &options, board, request)? } else { (Vec::new(), false) };
-    let has_differences =
-        |&rule: &usize| request.problem.rules[rule].term.call_named("all_different").is_some();
-    // With a fixed size the general search has a form for them, and even estimating is slow here.
-    if is_set && model.size.0 == model.size.1 && reading.unchecked.iter().any(has_differences) {
-        return Ok(None);
+    let may_decline = is_set && !task.is_forced;
+    let is_slow = stated.model.lazy.iter().any(|lazy| lazy.arity >= WEAK_ARITY);
+    // With a fixed size, propagation has the members as slots. Even estimating is slow here.
+    if may_decline && is_slow && stated.model.size.0 == stated.model.size.1 {
+        return Ok(Err(TOO_WEAK));
     }
-    let is_weak = reading.unchecked.len() > model.lazy.len()
-        || reading.unchecked.iter().any(has_differences)
+    let classes = request.up_to.filter(|_| is_whole).and_then(|up_to| stated.group_of(up_to));
+    let counts_classes = classes.is_some();
+    let group = match classes {
+        None if is_whole && request.up_to.is_none() => stated.motions(request.aim),
+        classes => classes.unwrap_or_default(),
+    };
+    let (decode, mut model) =
+        (stated.decode(), std::mem::replace(&mut stated.model, Selection::new(0)));
+    let is_weak = is_slow
+        || unchecked.len() > model.lazy.len()
         || !is_scored_if_asked
         || model.guarded.len() > MOST_GUARDED;
     strengthen::strengthen(&mut model, watch)?;
-    let mut method = vec![describe(&model, is_set)];
+    let mut method = [stated.graph.method.clone(), vec![describe(&model, is_set)]].concat();
     let Strategy { search, order, symmetries } =
         strategy::choose(model, group, counts_classes, request.aim, watch)?;
-    if is_set && is_weak {
+    if may_decline && is_weak {
         let estimate = search.estimate(64);
         if estimate.nodes > FEW_NODES || estimate.solutions > FEW_SOLUTIONS {
-            return Ok(None);
+            return Ok(Err(TOO_WEAK));
         }
     }
     method.push(match order {
@@ -138,27 +116,14 @@ fn plan_selection(
             "{symmetries} symmetries preserve every rule, so it starts once in each orbit."
         ));
     }
-    let rules::Reading { unchecked, forms, .. } = reading;
-    let plan = plain_plan(search.tree(), options.decode(), method);
-    Ok(Some(Planned::Search(Plan { unchecked, forms, scored, counts_classes, ..plan })))
-}
-
-/// A group that preserves the model, and whether it is the one whose classes are to be counted.
-fn symmetries(
-    model: &Selection,
-    options: &Options,
-    board: &Set,
-    request: &Request,
-) -> Outcome<(Vec<Permutation>, bool)> {
-    let prover = || Prover::new(model, options, request.problem.watch());
-    Ok(match (request.aim, request.group()) {
-        (Aim::Count, Some(group)) => {
-            prover().whole(group)?.map_or((Vec::new(), false), |group| (group, true))
-        }
-        (Aim::Each, _) => (Vec::new(), false),
-        (Aim::One, _) if model.options > MOST_PROVED_FOR_ONE => (Vec::new(), false),
-        _ => (prover().of_board(board)?, false),
-    })
+    let forms = account.forms(stated::SETTLED);
+    Ok(Ok(Planned::Search(Plan {
+        unchecked,
+        forms,
+        scored,
+        counts_classes,
+        ..Plan::new(search.tree(), decode, method)
+    })))
 }
 
 /// Whether any allowed options make a solution, if there are the right number of them.
@@ -172,7 +137,7 @@ fn is_free(model: &Selection) -> bool {
         && model.connections.is_empty()
 }
 
-fn subsets(options: usize, (least, most): (usize, usize), watch: &Watch) -> Outcome<BigUint> {
+fn subsets(options: usize, (least, most): (usize, usize), watch: &Watch) -> Result<BigUint, Stop> {
     let (mut total, mut ways) = (BigUint::ZERO, BigUint::from(1u8));
     for size in 0..=most.min(options) {
         watch.check()?;
@@ -192,20 +157,4 @@ fn describe(model: &Selection, is_set: bool) -> String {
         model.allowed.size(),
         model.covers.len()
     )
-}
-
-/// A plan that enforces every rule and has no objective.
-fn plain_plan(search: Box<dyn Tree>, decode: Decode, method: Vec<String>) -> Plan {
-    let (unchecked, forms) = (Vec::new(), Vec::new());
-    Plan {
-        search,
-        decode,
-        unchecked,
-        scored: false,
-        counts_classes: false,
-        divisor: 1,
-        deepen_to: None,
-        method,
-        forms,
-    }
 }

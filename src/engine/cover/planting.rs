@@ -1,40 +1,57 @@
 //! Plans a set of few points that must fill many lines.
 
 use itertools::Itertools;
-use num_integer::gcd;
+use rustc_hash::FxHashMap;
 
 use super::formula::Formula;
-use super::options::Options;
-use super::rules::Reading;
-use crate::compile::Problem;
-use crate::engine::cover::kernel::planter;
-use crate::engine::cover::model::bits::Words;
-use crate::engine::cover::model::{Matrix, OptionId, Planting, Selection};
-use crate::engine::{Aim, Plan, Request};
-use crate::tree::{self, Clause, Collect, Kind, Relation, Term};
-use crate::value::{Cell, Value};
+use super::kernel::planter;
+use super::model::bits::Words;
+use super::model::{Matrix, OptionId, Planting};
+use super::stated::{SETTLED, Stated};
+use crate::compile::Aim;
+use crate::engine::{Plan, Task};
+use crate::value::network::Parts;
 
 /// Trying a whole set of trees with the evaluator takes as long as about so many nodes.
 const NODES_PER_TRIAL: f64 = 50.0;
 
 /// `None` unless a rule, or the objective, asks for so many rows that they must share trees.
-pub fn plan(
-    model: &Selection,
-    options: &Options,
-    reading: &Reading,
-    request: &Request,
-) -> Option<Plan> {
-    let counted = reading
+pub fn plan(stated: &Stated, task: &Task) -> Option<Plan> {
+    let (model, request) = (&stated.model, &task.request);
+    let counted = stated
         .unscored
         .as_ref()
         .filter(|total| total.constant == 0 && total.terms.iter().all(|term| term.0 == 1));
     let counted =
         counted.map(|total| total.terms.iter().map(|(_, part)| part.clone()).collect_vec());
-    let parts = counted.as_ref().or(reading.tallies.first().map(|(_, parts, _)| parts))?;
-    let (mut rows, mut forms) = (vec![true; parts.len() + 1], Vec::new());
-    for (rule, _, allowed) in reading.tallies.iter().filter(|(_, others, _)| others == parts) {
-        rows.iter_mut().zip(allowed).for_each(|(is_allowed, also)| *is_allowed &= also);
-        forms.push((*rule, "rows, chosen before their trees"));
+    let formulas = || stated.posted.iter().filter_map(|posted| posted.formula.as_ref());
+    let tallied = formulas().find_map(|formula| {
+        if let Formula::Tally(parts, _) = formula { Some(parts) } else { None }
+    });
+    let parts = counted
+        .as_ref()
+        .or(tallied)
+        .filter(|_| model.cells == 0 && !stated.graph.builder.is_refuted)?;
+    let (mut rows, mut account) = (vec![true; parts.len() + 1], stated.graph.account.clone());
+    for posted in &stated.posted {
+        let form = match &posted.formula {
+            Some(Formula::Tally(others, allowed)) if others == parts => {
+                rows.iter_mut().zip(allowed).for_each(|(is_allowed, also)| *is_allowed &= also);
+                Some("rows, chosen before their trees")
+            }
+            Some(Formula::Any(others)) if others == parts => {
+                rows[0] = false;
+                Some("rows, chosen before their trees")
+            }
+            Some(Formula::Count(cover, gaps))
+                if gaps.is_empty()
+                    && model.allowed.ones().all(|it| cover.members.binary_search(&it).is_ok()) =>
+            {
+                posted.form
+            }
+            _ => None,
+        };
+        account.note(posted.origin, form)?;
     }
     let (lines, row_length) = lines_of(parts, model.options)?;
     let least_rows = rows.iter().position(|&allowed| allowed).unwrap_or(rows.len());
@@ -42,13 +59,7 @@ pub fn plan(
     if most > Planting::MOST_TREES || (counted.is_none() && least_rows * row_length <= most) {
         return None;
     }
-    let problem = request.problem;
-    let bars_parallels =
-        problem.rules.iter().any(|rule| bars_parallel_rows(problem, &rule.term, row_length));
-    let kinds = bars_parallels
-        .then(|| directions(&lines, options))
-        .flatten()
-        .unwrap_or_else(|| (0..lines.len()).collect());
+    let kinds = kinds(parts, formulas());
     let wants_rows = counted.is_some();
     let allowed = model.allowed.clone();
     let planting = Planting {
@@ -67,20 +78,20 @@ pub fn plan(
     let subsets: f64 = (0..most.min(model.options / 2))
         .map(|taken| (model.options - taken) as f64 / (taken + 1) as f64)
         .product();
-    if !is_bounded && search.walker().estimate_nodes(problem.watch()) > NODES_PER_TRIAL * subsets {
+    if !is_bounded && search.walker().estimate_nodes(task.watch()) > NODES_PER_TRIAL * subsets {
         return None;
     }
     let method = format!(
         "It chooses rows of {row_length} among {} lines, first those through the tree that is on most, and plants trees where they cross.",
         parts.len()
     );
+    let method = [stated.graph.method.clone(), vec![method]].concat();
+    let (unchecked, forms) = (account.unchecked(), account.forms(SETTLED));
     Some(Plan {
-        unchecked: (0..problem.rules.len())
-            .filter(|rule| forms.iter().all(|(other, _)| other != rule))
-            .collect(),
-        scored: wants_rows,
+        unchecked,
         forms,
-        ..super::plain_plan(search, options.clone().decode(), vec![method])
+        scored: wants_rows,
+        ..Plan::new(search, stated.decode(), method)
     })
 }
 
@@ -104,55 +115,31 @@ fn lines_of(parts: &[Formula], options: usize) -> Option<(Vec<Vec<OptionId>>, us
     Some((lines, first.low))
 }
 
-/// A number for each line's direction. `None` unless each is all of the options in a straight line.
-fn directions(lines: &[Vec<OptionId>], options: &Options) -> Option<Vec<usize>> {
-    let cells = options.all().cells().ok()?;
-    let step = |from: Cell, to: Cell| {
-        let way = from.min(to).way_to(from.max(to));
-        way.map(|part| part / gcd(gcd(way[0], way[1]), way[2]))
+/// A kind for each row, such that the demands allow no two rows of one kind: the cliques that their conflicts fall into.
+fn kinds<'f>(rows: &[Formula], demands: impl Iterator<Item = &'f Formula>) -> Vec<usize> {
+    let absent = rows.iter().zip(0..).map(|(row, place)| (row.clone().is(false), place));
+    let places: FxHashMap<Formula, u32> = absent.collect();
+    let conflict = |demand: &Formula| {
+        let Formula::Any(pair) = demand else { return None };
+        pair.iter()
+            .map(|part| places.get(part).copied())
+            .collect::<Option<Vec<_>>>()?
+            .into_iter()
+            .sorted()
+            .collect_tuple()
     };
-    let direction = |line: &Vec<OptionId>| {
-        let (first, second) = (cells[line[0] as usize], cells[line[1] as usize]);
-        let along = step(first, second);
-        let in_line = cells.iter().positions(|&cell| cell == first || step(first, cell) == along);
-        in_line.eq(line.iter().map(|&member| member as usize)).then_some(along)
+    let (conflicts, mut parts): (Vec<(u32, u32)>, _) =
+        (demands.filter_map(conflict).unique().collect(), Parts::new(rows.len()));
+    conflicts.iter().for_each(|&(one, other)| _ = parts.merge(one, other));
+    let leaders = (0..rows.len() as u32).map(|row| parts.leader(row)).collect_vec();
+    let (sizes, edges) =
+        (leaders.iter().counts(), conflicts.iter().counts_by(|&(one, _)| leaders[one as usize]));
+    let is_clique = |leader: &u32| {
+        edges.get(leader).is_some_and(|&edges| 2 * edges == sizes[leader] * (sizes[leader] - 1))
     };
-    let directions: Vec<_> = lines.iter().map(direction).collect::<Option<_>>()?;
-    let distinct = directions.iter().sorted().dedup().collect_vec();
-    directions.iter().map(|direction| distinct.binary_search(&direction).ok()).collect()
-}
-
-/// Whether the rule is over all rows, asks of them only which are the same or parallel, and fails on two parallel ones.
-fn bars_parallel_rows(problem: &Problem, rule: &Term, row_length: usize) -> bool {
-    let Kind::Comprehension(whole) = &rule.kind else { return false };
-    let is_rows = |term: &Term| match term.call_named("lines") {
-        Some([set, size]) => {
-            matches!(set.kind, Kind::Variable(_)) && size.constant() == Some(&row_length.into())
-        }
-        _ => false,
-    };
-    let is_local = |term: &Term| matches!(term.kind, Kind::Local(_));
-    let is_blind = |test: &Term| {
-        let rest = tree::replace(test, &mut |part| {
-            let compares =
-                matches!(part.kind, Kind::Compare(Relation::Equal | Relation::Unequal, ..));
-            let is_fair = (compares || part.call_named("parallel").is_some())
-                && part.children().into_iter().all(is_local);
-            is_fair.then(|| Kind::Chosen(true.into()).at(part.span))
-        });
-        rest.free_locals().is_empty() && problem.variables_of(&rest).is_empty()
-    };
-    let is_plain = |clause: &Clause| match clause {
-        Clause::For(_, source) => {
-            is_rows(source.call_named("pairs").map_or(source, |arguments| &arguments[0]))
-        }
-        Clause::If(test) => is_blind(test),
-    };
-    let row = |y| Value::set((0..row_length as i32).map(|x| Cell::flat(x, y).into()));
-    let rows = Kind::Chosen(Value::set([row(0), row(1)]));
-    let trial = tree::replace(rule, &mut |part| is_rows(part).then(|| rows.clone().at(part.span)));
-    whole.collect == Collect::All
-        && whole.clauses.iter().all(is_plain)
-        && is_blind(&whole.body)
-        && problem.evaluator().holds(&trial) == Ok(false)
+    leaders
+        .iter()
+        .enumerate()
+        .map(|(row, leader)| if is_clique(leader) { *leader as usize } else { row })
+        .collect()
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use crate::base::fault::Outcome;
 use crate::base::limits::Watch;
-use crate::engine::Aim;
+use crate::compile::Aim;
 use crate::engine::cover::kernel::{Order, Search, search};
 use crate::engine::cover::model::bits::Words;
 use crate::engine::cover::model::{Cover, OptionId, Permutation, Selection, Symmetry};

@@ -1,4 +1,4 @@
-//! Plans a sweep for a count or an optimum, and reads its result.
+//! Dynamic programming over a frontier, for a count or an optimum. One pass over the places is a sweep.
 
 pub mod kernel;
 mod lines;
@@ -12,14 +12,14 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
+use super::{Engine, Offer, Planned, Task};
 use crate::base::fault::Outcome;
-use crate::compile::Problem;
-use crate::engine::Request;
+use crate::compile::{Aim, Problem};
 use crate::engine::frontier::kernel::{Estimate, Halt, Run, Sweep};
 use crate::engine::frontier::model::{Decisions, OptionId};
 use crate::search::Score;
 use crate::value::network::Parts;
-use crate::value::{Domain, RouteKind, Value};
+use crate::value::{Domain, Value};
 
 /// The most symmetries whose classes are counted: each takes a sweep.
 const MOST_SYMMETRIES: usize = 1000;
@@ -58,30 +58,45 @@ pub struct SweepPlan {
     pub estimate: Estimate,
 }
 
+pub struct Frontier;
+
+impl Engine for Frontier {
+    fn plan(&self, task: &Task) -> Offer {
+        let plan = SweepPlan::may_suit(task)?.then(|| SweepPlan::new(task)).transpose()?.flatten();
+        let why = "counts or optimizes one path, tour, set or tiling whose rules are local, on a board that is not too wide";
+        Ok(plan.map(|plan| Planned::Sweep(Box::new(plan))).ok_or(why))
+    }
+}
+
 impl SweepPlan {
-    /// Whether a sweep may take it, as far as can be seen without reading the rules.
-    pub fn may_suit(problem: &Problem) -> bool {
-        let [variable] = &problem.variables[..] else { return false };
-        match &variable.domain {
-            Domain::Routes(domain) => {
-                domain.kind <= RouteKind::Tour && !domain.graph.can_be_blocked()
-            }
-            domain => matches!(domain, Domain::Sets { .. } | Domain::Tilings(_)),
+    /// Whether a sweep may take it, as far as can be seen without translating the demands.
+    pub fn may_suit(task: &Task) -> Outcome<bool> {
+        let request = &task.request;
+        if request.has_scoped_group()
+            || request.aim == Aim::Each
+            || request.aim == Aim::One && request.objective.is_none()
+        {
+            return Ok(false);
         }
+        Ok(match task.route()? {
+            Some((_, analysis)) => analysis.model.is_path() && !analysis.model.can_be_blocked(),
+            None => task.bits()?.is_some(),
+        })
     }
 
     /// The nodes or cells of its board. A node of a search may cost in proportion.
     pub fn places(problem: &Problem) -> usize {
-        match problem.variables.first().map(|variable| &variable.domain) {
-            Some(Domain::Routes(domain)) => domain.graph.node_count(),
-            Some(Domain::Tilings(tiling)) => tiling.region.len(),
+        let places = problem.variables.iter().map(|variable| match &variable.domain {
+            Domain::Routes(domain) => domain.graph.node_count(),
+            Domain::Tilings(tiling) => tiling.region.len(),
             _ => 0,
-        }
+        });
+        places.sum()
     }
 
     /// Whether a solution is only a few choices, so that random descents tell the size of a search fairly well.
-    pub fn has_few_choices(problem: &Problem) -> bool {
-        problem.variables.iter().all(|variable| match &variable.domain {
+    pub fn has_few_choices(task: &Task) -> bool {
+        task.has(|domain| match domain {
             Domain::Sets { sizes, .. } => sizes.most <= FEW_CHOICES,
             Domain::Tilings(tiling) => {
                 !tiling.repeated
@@ -92,9 +107,9 @@ impl SweepPlan {
     }
 
     /// `None` if a rule has no form for a sweep, or the frontier is too wide.
-    pub fn new(request: &Request) -> Outcome<Option<SweepPlan>> {
-        let translation = match routes::translate(request)? {
-            None => selections::translate(request)?,
+    pub fn new(task: &Task) -> Outcome<Option<SweepPlan>> {
+        let translation = match routes::translate(task)? {
+            None => selections::translate(task)?,
             routes => routes,
         };
         let Some(mut translation) = translation else { return Ok(None) };
@@ -107,7 +122,7 @@ impl SweepPlan {
             ties.drain(..).for_each(|(a, b)| _ = parts.merge(a, b));
             let labels = model.option_ids().map(|option| parts.leader(option)).collect_vec();
             let (merged, members) = std::mem::take(model).merged(&labels);
-            let Some(sweep) = Sweep::new(&merged, request.problem.watch())? else {
+            let Some(sweep) = Sweep::new(&merged, task.watch())? else {
                 return Ok(None);
             };
             sweeps.push((sweep, members));

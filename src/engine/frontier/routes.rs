@@ -6,6 +6,9 @@ use smallvec::smallvec;
 use super::readings::{Joint, Layout, Linear, UNIT, entries};
 use super::{Fixture, MOST_SYMMETRIES, Translation, lines};
 use crate::base::fault::Outcome;
+use crate::compile::symmetry::{Finder, most_mappings, permutation};
+use crate::compile::{Aim, ConstraintGraph, Request};
+use crate::engine::Task;
 use crate::engine::frontier::model::{
     Counter, Decisions, Item, ItemId, OptionId, UNBOUNDED, Variety, Weights,
 };
@@ -14,7 +17,6 @@ use crate::engine::route::model::{
     Closure, Formula, Hit, HopId, Interval, Mapping, Node, Operation, OptionRules, Reading,
     RouteModel, entry,
 };
-use crate::engine::{Aim, Request};
 use crate::value::Value;
 
 /// What all the fixtures of a route have in common.
@@ -35,8 +37,10 @@ struct Draft<'a> {
     reported: usize,
 }
 
-pub fn translate(request: &Request) -> Outcome<Option<Translation>> {
-    let Some(analysis) = Analysis::of(request)? else { return Ok(None) };
+pub fn translate(task: &Task) -> Outcome<Option<Translation>> {
+    let (Some((graph, analysis)), request) = (task.route()?, &task.request) else {
+        return Ok(None);
+    };
     // Every field is named, so that a new kind of rule can't be passed over.
     #[rustfmt::skip]
     let model @ RouteModel {
@@ -47,36 +51,42 @@ pub fn translate(request: &Request) -> Outcome<Option<Translation>> {
     let has_loop = model.is_closed() && model.usable_hops().any(|(_, hop)| hop.from == hop.to);
     let is_local =
         model.is_path() && !model.can_be_blocked() && model.options == OptionRules::default();
-    if !is_local || has_loop || !analysis.unchecked.is_empty() || !analysis.scored {
+    if !is_local || has_loop || !analysis.is_whole {
         return Ok(None);
     }
-    let Some(mappings) = symmetries(&analysis, request)? else { return Ok(None) };
-    let translator = Translator::new(model, request.aim, analysis.domain.graph.nodes());
+    let Some(mappings) = symmetries(graph, analysis, request)? else { return Ok(None) };
+    let translator = Translator::new(model, request.aim, analysis.route.domain.graph.nodes());
     let Some(fixtures) = mappings.iter().map(|mapping| translator.fixture(mapping)).collect()
     else {
         return Ok(None);
     };
     let offset = model.objective.as_ref().and_then(Linear::of).map(|linear| linear.constant);
-    let (opposites, domain) = (translator.opposites, analysis.domain.clone());
-    let Analysis { model, arcs, forms, .. } = analysis;
+    let (opposites, of_hops) = (translator.opposites, analysis.decode());
+    let (model, forms) = (model.clone(), analysis.forms.clone());
     let decode = move |options: &[OptionId]| {
         let (start, hops) = follow(&model, &opposites, options);
-        vec![domain.route(start, hops.into_iter().map(|hop| arcs[hop as usize]).collect())]
+        of_hops(start, &hops)
     };
     Ok(Some(Translation { fixtures, unit: UNIT, offset, decode: Box::new(decode), forms }))
 }
 
 /// The elements of the group that map solutions to solutions, from the identity.
 /// `None` unless each of the others maps no solution to one, as when it moves the only start.
-fn symmetries(analysis: &Analysis, request: &Request) -> Outcome<Option<Vec<Mapping>>> {
+fn symmetries(
+    graph: &ConstraintGraph,
+    analysis: &Analysis,
+    request: &Request,
+) -> Outcome<Option<Vec<Mapping>>> {
     let (model, watch) = (&analysis.model, request.problem.watch());
-    let Some(group) = request.group() else { return Ok(Some(vec![Mapping::identity(model)])) };
-    let most = MOST_SYMMETRIES.min(analysis.most_elements());
+    let mut mappings = vec![Mapping::identity(model.node_count, model.hops.len())];
+    let Some(group) = request.group() else { return Ok(Some(mappings)) };
+    let most = MOST_SYMMETRIES.min(most_mappings(&analysis.route));
     let Some(elements) = group.elements(most, watch)? else { return Ok(None) };
-    let mut mappings = vec![Mapping::identity(model)];
     for element in elements.iter().filter(|element| !element.is_identity()) {
         watch.check()?;
-        let Some(nodes) = analysis.permutation(element) else { return Ok(None) };
+        let Some(nodes) = permutation(&analysis.route.domain.graph, element) else {
+            return Ok(None);
+        };
         let mut sides = [&model.starts, &model.ends];
         sides.rotate_left((element.reverses() && !model.is_closed()).into());
         let mut sides = [&model.starts, &model.ends].into_iter().zip(sides);
@@ -84,10 +94,10 @@ fn symmetries(analysis: &Analysis, request: &Request) -> Outcome<Option<Vec<Mapp
         if has_ends && sides.any(|(from, to)| from.ones().all(|node| !to[nodes[node] as usize])) {
             continue;
         }
-        match analysis.mapping(nodes, element.reverses()) {
-            Some(mapping) if model.is_preserved_by(&mapping) => mappings.push(mapping),
-            _ => return Ok(None),
-        }
+        let Some(mapping) = analysis.mapping_of(&mut Finder::new(graph), element) else {
+            return Ok(None);
+        };
+        mappings.push(mapping);
     }
     Ok(Some(mappings.into_iter().unique().collect()))
 }

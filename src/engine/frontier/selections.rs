@@ -5,21 +5,38 @@ use rustc_hash::FxHashMap;
 
 use super::{Fixture, MOST_SYMMETRIES, Translation, lines};
 use crate::base::fault::Outcome;
+use crate::compile::Aim;
+use crate::engine::Task;
 use crate::engine::cover::Stated;
 use crate::engine::cover::model::bits::Words;
 use crate::engine::cover::model::{Cover, Guarded, Selection};
 use crate::engine::frontier::model::{
     Counter, Decisions, Item, ItemId, OptionId, UNBOUNDED, Uses, Variety, Weights,
 };
-use crate::engine::{Aim, Request};
-use crate::value::{Domain, Value};
+use crate::value::Value;
 
 /// So few options that exclude each other are better kept as conflicts, which forget who was taken.
 const FEW_RIVALS: usize = 4;
 
-pub fn translate(request: &Request) -> Outcome<Option<Translation>> {
-    let Some(Stated { model, options, forms, symmetries }) = Stated::of(request)? else {
+pub fn translate(task: &Task) -> Outcome<Option<Translation>> {
+    let request = &task.request;
+    let Some(mut stated) = task.bits()?.map(Stated::of).transpose()?.flatten() else {
         return Ok(None);
+    };
+    let account = stated.account().filter(|account| account.unchecked().is_empty());
+    let Some(account) =
+        account.filter(|_| stated.model.objective.is_some() == request.objective.is_some())
+    else {
+        return Ok(None);
+    };
+    let identity = || Some(vec![(0..stated.model.options as OptionId).collect()]);
+    let Some(symmetries) = request.up_to.map_or_else(identity, |up_to| stated.group_of(up_to))
+    else {
+        return Ok(None);
+    };
+    let (model, labels) = (&stated.model, stated.graph.labels());
+    let label = |option: OptionId| {
+        labels[stated.decisions[option as usize]].clone().unwrap_or((option as usize).into())
     };
     let has_gaps = model.guarded.iter().any(|rule| !rule.gaps.is_empty());
     if model.thirds.is_some()
@@ -30,18 +47,15 @@ pub fn translate(request: &Request) -> Outcome<Option<Translation>> {
         return Ok(None);
     }
     let ids = 0..model.options as OptionId;
-    let (places, uses): (Vec<Value>, Vec<Uses>) = match &request.problem.variables[0].domain {
-        Domain::Tilings(tiling) => {
-            let cells = tiling.region.iter().collect_vec();
+    let (places, uses): (Vec<Value>, Vec<Uses>) = match &stated.graph.encoding.region {
+        Some(region) => {
+            let cells = region.iter().collect_vec();
             let place = |cell: Value| cells.partition_point(|other| *other < cell) as ItemId;
-            let tiles = ids.clone().filter_map(|option| options.value(option).as_set());
-            let uses = tiles.map(|tile| tile.iter().map(place).collect()).collect();
+            let uses = |option| label(option).as_set().map(|tile| tile.iter().map(place).collect());
+            let uses = ids.clone().filter_map(uses).collect();
             (cells, uses)
         }
-        _ => ids
-            .clone()
-            .map(|option| (options.value(option).clone(), Uses::from_slice(&[option])))
-            .unzip(),
+        None => ids.clone().map(|option| (label(option), Uses::from_slice(&[option]))).unzip(),
     };
     let mut decisions = Decisions {
         items: vec![
@@ -57,7 +71,7 @@ pub fn translate(request: &Request) -> Outcome<Option<Translation>> {
         orders: lines::orders(&places),
         ..Decisions::default()
     };
-    add_rules(&mut decisions, &model);
+    add_rules(&mut decisions, model);
     let offset = model.objective.as_ref().map_or(0, |objective| objective.constant);
     let objective = model
         .objective
@@ -76,8 +90,10 @@ pub fn translate(request: &Request) -> Outcome<Option<Translation>> {
         appraise: Box::new(move |readings| (offset + readings.iter().sum::<i64>(), 1)),
     };
     let fixtures = symmetries.iter().map(fixture).collect();
-    let decode =
-        move |taken: &[OptionId]| vec![options.set_of(taken.iter().map(|&option| option as usize))];
+    let (of_chosen, forms) = (stated.decode(), account.forms("a filter"));
+    let decode = move |taken: &[OptionId]| {
+        of_chosen(&taken.iter().map(|&option| option.into()).collect_vec())
+    };
     Ok(Some(Translation {
         fixtures,
         unit: 1,

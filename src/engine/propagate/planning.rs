@@ -1,18 +1,19 @@
-//! From a translated problem to the searches that answer a request.
+//! From a flat graph to the searches that answer a request.
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::{Translation, implied, pairing, strategy, tightening};
+use super::{differences, implied, pairing, strategy, tightening};
 use crate::compile::builder::{Gap, Lowered};
-use crate::compile::judge::Evaluating;
+use crate::compile::judge::{Evaluating, Question};
 use crate::compile::symmetry::{Finder, Symmetries};
+use crate::compile::{Aim, ConstraintGraph};
 use crate::engine::closed_form::Reckoning;
 use crate::engine::propagate::kernel::{Counting, General, Judge, Strategy, count_by_recall};
-use crate::engine::{Aim, Plan, Planned, Request};
-use crate::model::{Interchange, Model, Var};
+use crate::engine::{Plan, Planned, Task};
+use crate::model::{Form, Interchange, Model, Origin, Var};
 use crate::search::tree;
 
 /// Each part is searched with a copy of the whole model, so only so many variables may be copied.
@@ -21,41 +22,39 @@ const MOST_COPIED: usize = 20_000_000;
 /// About what a search holds for each variable and each constraint.
 const BYTES_OF_PART: usize = 200;
 
-pub fn plan(mut translation: Translation, request: &Request) -> Lowered<Planned> {
-    let (mut model, watch) = (translation.model()?, request.problem.watch());
-    if translation.builder.is_refuted {
+pub fn plan(mut graph: ConstraintGraph, task: &Task) -> Lowered<Planned> {
+    let (request, watch) = (&task.request, task.watch());
+    let objective = graph.objective.as_ref().map(|sum| graph.builder.var(sum)).transpose()?;
+    let mut model =
+        Model { points: graph.encoding.codes.points(), ..graph.builder.model(objective) };
+    differences::use_chains(&mut model, &graph.builder);
+    if graph.builder.is_refuted {
         model = model.without_solutions();
     }
     let scopes = model.scopes().unwrap_or_default();
     watch.check()?;
-    let mut strategy = strategy::strategy(&model, &scopes, translation.objective.as_ref());
-    let is_trusted = translation.is_whole && !translation.builder.is_refuted;
+    let mut strategy = strategy::strategy(&model, &scopes, graph.objective.as_ref());
+    let is_trusted = graph.is_whole && !graph.builder.is_refuted;
     watch.check()?;
-    let classes = request
-        .up_to
-        .filter(|_| is_trusted)
-        .and_then(|group| Finder::new(&translation).exactly(group));
-    let counts_classes = classes.is_some() || translation.builder.is_refuted;
+    let classes =
+        request.up_to.filter(|_| is_trusted).and_then(|group| Finder::new(&graph).exactly(group));
+    let counts_classes = classes.is_some() || graph.builder.is_refuted;
     let may_skip = is_trusted && request.aim != Aim::Each && request.up_to.is_none();
     let Symmetries { listed, interchange } = match classes {
         Some(classes) => classes,
-        None if may_skip => Finder::new(&translation).discover(&model, &strategy.order),
+        None if may_skip => Finder::new(&graph).discover(&model, &strategy.order),
         None => Symmetries::default(),
     };
     (strategy.symmetries, strategy.interchange) = (listed, interchange);
     if may_skip && request.aim == Aim::Count {
-        strategy.counting = Counting::All(translation.weight);
-        if strategy
-            .largest_orbit()
-            .and_then(|orbit| orbit.checked_mul(translation.weight))
-            .is_none()
-        {
+        strategy.counting = Counting::All(graph.weight);
+        if strategy.largest_orbit().and_then(|orbit| orbit.checked_mul(graph.weight)).is_none() {
             (strategy.symmetries, strategy.interchange) = (Vec::new(), None);
         }
     }
     watch.check()?;
     tightening::tighten(&mut model, &scopes);
-    strategy.cases = strategy::cases(&model, translation.objective.as_ref());
+    strategy.cases = strategy::cases(&model, graph.objective.as_ref());
     strategy.distances = strategy::distances(&model);
     if strategy.distances.is_empty() {
         pairing::pair_up(&mut model);
@@ -66,42 +65,49 @@ pub fn plan(mut translation: Translation, request: &Request) -> Lowered<Planned>
         && may_skip
         && request.aim == Aim::Count
         && request.objective.is_none()
-        && translation.unchecked.is_empty();
+        && graph.account.unchecked().is_empty();
     let parts = if is_plain_count {
         strategy::independent_parts(&model, &scopes, &strategy.order)
     } else {
         Vec::new()
     };
     if parts.len() > 1
-        && let Some(product) = product(&translation, &model, &scopes, &strategy, parts)
+        && let Some(product) = product(&graph, &model, &scopes, &strategy, parts, task.is_dry_run)
     {
         return Ok(product);
     }
     watch.check()?;
     implied::strengthen(&mut model, &strategy.order);
-    if is_plain_count && let Some(count) = recalled(&translation, &model, &strategy) {
-        let count = count * translation.weight;
+    if is_plain_count
+        && !task.is_dry_run
+        && let Some(count) = recalled(&graph, &model, &strategy)
+    {
+        let count = count * graph.weight;
         return Ok(Planned::Reckoned(Reckoning {
             method: "The decisions are made in a fixed order, and where different choices leave the same problem, it is counted once.",
             count: Box::new(move |_| Ok(count.clone())),
         }));
     }
-    let plan = search(&translation, &model, strategy)?;
+    let mut plan = search(&graph, &model, strategy)?;
+    if is_plain_count {
+        plan.method.push("It first tries to count each problem that the choices leave only once, by remembering it.".into());
+    }
     Ok(Planned::Search(Plan { counts_classes, ..plan }))
 }
 
 /// The count of the strategy's decisions, if remembering gives it sooner than that search would.
-fn recalled(translation: &Translation, model: &Model, strategy: &Strategy) -> Option<BigUint> {
-    count_by_recall(model, &strategy.order, strategy.largest_orbit()?, translation.problem.watch())
+fn recalled(graph: &ConstraintGraph, model: &Model, strategy: &Strategy) -> Option<BigUint> {
+    count_by_recall(model, &strategy.order, strategy.largest_orbit()?, graph.problem.watch())
 }
 
 /// A count as the product of the counts of parts that no rule joins.
 fn product(
-    translation: &Translation,
+    graph: &ConstraintGraph,
     model: &Model,
     scopes: &[Vec<Var>],
     whole: &Strategy,
     parts: Vec<Vec<Var>>,
+    is_dry_run: bool,
 ) -> Option<Planned> {
     let mut is_ruled = vec![false; model.decisions];
     scopes.iter().flatten().for_each(|&var| is_ruled[var] = true);
@@ -112,7 +118,7 @@ fn product(
     // Even with nothing to decide, one search must see that the rules hold.
     ruled.resize(ruled.len().max(1), Vec::new());
     let mut factor: BigUint =
-        free.iter().map(|part| model.domains[part[0]].size()).chain([translation.weight]).product();
+        free.iter().map(|part| model.domains[part[0]].size()).chain([graph.weight]).product();
     let mut plans = Vec::new();
     for order in ruled {
         let within = |all: &Interchange| Interchange {
@@ -126,41 +132,46 @@ fn product(
         let counting = Counting::All(1);
         let strategy =
             Strategy { order, leading, descending, interchange, counting, ..Strategy::default() };
-        match recalled(translation, model, &strategy) {
+        match (!is_dry_run).then(|| recalled(graph, model, &strategy)).flatten() {
             Some(count) => factor *= count,
-            None => plans.push(search(translation, model, strategy).ok()?),
+            None => plans.push(search(graph, model, strategy).ok()?),
         }
     }
     Some(Planned::Product(factor, plans))
 }
 
-fn search(translation: &Translation, model: &Model, strategy: Strategy) -> Lowered<Plan> {
+fn search(graph: &ConstraintGraph, model: &Model, strategy: Strategy) -> Lowered<Plan> {
     let parts = model.domains.len() + model.constraints.len();
-    translation.problem.watch().reserve_items(parts, BYTES_OF_PART)?;
-    translation.problem.watch().check()?;
-    let (codes, shapes) = (Arc::new(translation.codes.clone()), translation.shapes.clone());
-    let judge = |question: &super::Question| -> Box<dyn Judge> {
+    graph.problem.watch().reserve_items(parts, BYTES_OF_PART)?;
+    graph.problem.watch().check()?;
+    let codes = Arc::new(graph.encoding.codes.clone());
+    let judge = |question: &Question| -> Box<dyn Judge> {
         Box::new(Evaluating {
             question: question.clone().into(),
             codes: codes.clone(),
-            evaluator: translation.problem.evaluator(),
+            evaluator: graph.problem.evaluator(),
         })
     };
-    let judges = translation.questions.iter().map(judge).collect_vec();
-    let method = [describe(model, &strategy), translation.method.clone()].concat();
+    let judges = graph.questions.iter().map(judge).collect_vec();
+    let method = [describe(model, &strategy), graph.method.clone()].concat();
     let space = General::new(model, &judges, strategy).ok_or(Gap::NoForm)?;
+    let (decoder, decisions) = (graph.decoder(), model.decisions);
     let decode =
-        move |read: &[i64]| shapes.iter().filter_map(|shape| shape.value(read, &codes)).collect();
+        move |read: &[i64]| decoder.values(read.iter().copied().take(decisions).enumerate(), None);
+    let (builder, mut account) = (&graph.builder, graph.account.clone());
+    for &(literal, origin) in &builder.demands {
+        match (builder.form(literal.var), origin) {
+            (Some(form @ Form::Judged(..)), Origin::Rule(rule)) => {
+                account.note_partial(rule, form.name())
+            }
+            _ => _ = account.note(origin, Some(builder.name(literal))),
+        }
+    }
     Ok(Plan {
-        search: tree(space),
-        decode: Box::new(decode),
-        unchecked: translation.unchecked.clone(),
-        scored: translation.objective.is_some(),
-        counts_classes: false,
-        divisor: 1,
-        deepen_to: None,
-        method,
-        forms: translation.forms.clone(),
+        unchecked: account.unchecked(),
+        forms: account.forms("allowed values"),
+        scored: graph.objective.is_some(),
+        ..Plan::new(tree(space), Box::new(decode), method)
     })
 }
 

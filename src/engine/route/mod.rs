@@ -1,50 +1,53 @@
-//! Plans the search for one unknown route.
+//! Grows one route move by move. Its tables of a route serve `circuit`, `frontier` and `closed_form` too.
 
 mod analysis;
-mod folds;
-mod formulas;
-mod fractions;
-mod indices;
 pub mod kernel;
-mod keys;
 pub mod model;
-mod places;
-mod sets;
 mod symmetry;
-mod unrolled;
+mod translate;
 mod walks;
-mod whole_rules;
+
+pub use analysis::Analysis;
 
 use std::sync::Arc;
 
+use super::{Engine, Offer, Plan, Planned, Task};
 use crate::base::fault::Outcome;
-use crate::engine::route::kernel::{self as grow, Growth, Orbits, Order};
-use crate::engine::route::model::{Kind, RouteModel};
-use crate::engine::{Aim, Decode, Plan, Planned, Request};
-use crate::value::network::{ArcId, NodeId, RouteDomain};
+use crate::compile::{Aim, ConstraintGraph, Request};
 use crate::value::{Bounds, Graph, Value};
-pub use analysis::Analysis;
+use kernel::{self as grow, Growth, Orbits, Order};
+use model::{HopId, Kind, RouteModel};
 use walks::prefers_short;
 
-pub fn plan_analysed(request: &Request, mut analysis: Analysis) -> Outcome<Planned> {
-    if analysis.model.node_count == 0 {
-        return Ok(Planned::Impossible("the graph has no nodes".into()));
-    }
-    if analysis.model.kind == Kind::Walk && analysis.domain.within.is_none() {
-        if request.aim == Aim::One
-            && let Some(planned) = analysis.best_by_fractions(request)?
-        {
-            return Ok(planned);
+pub const NOT_ONE_ROUTE: &str =
+    "takes one route, and only such other unknowns as the rules define by it";
+
+pub struct RouteEngine;
+
+impl Engine for RouteEngine {
+    fn plan(&self, task: &Task) -> Offer {
+        let Some((graph, analysis)) = task.route()? else { return Ok(Err(NOT_ONE_ROUTE)) };
+        let (request, mut analysis) = (&task.request, analysis.clone());
+        if analysis.model.node_count == 0 {
+            return Ok(Ok(Planned::Impossible("the graph has no nodes".into())));
         }
-        analysis.bound_walk(request)?;
+        if analysis.model.kind == Kind::Walk && analysis.route.domain.within.is_none() {
+            if request.aim == Aim::One
+                && let Some(planned) = analysis.best_by_fractions(graph, task)?
+            {
+                return Ok(Ok(planned));
+            }
+            analysis.bound_walk(request)?;
+        }
+        Ok(Ok(Planned::Search(plan_search(graph, request, analysis)?)))
     }
-    plan_search(request, analysis).map(Planned::Search)
 }
 
-fn plan_search(request: &Request, analysis: Analysis) -> Outcome<Plan> {
-    let (symmetry, counts_classes) = analysis.symmetry(request)?;
-    let Analysis { domain, model, arcs, unchecked, forms, scored, .. } = analysis;
-    let (mut method, seeks_short) = (Vec::new(), prefers_short(&model));
+fn plan_search(graph: &ConstraintGraph, request: &Request, analysis: Analysis) -> Outcome<Plan> {
+    let ((symmetry, counts_classes), decode) =
+        (analysis.symmetry(graph, request)?, analysis.decode());
+    let Analysis { route, model, unchecked, forms, .. } = analysis;
+    let (mut method, seeks_short) = (graph.method.clone(), prefers_short(&model));
     let seeks_long =
         model.objective.is_some() && !seeks_short || 3 * model.shortest > model.node_count;
     let model = match reason_to_turn_round(&model, seeks_long) {
@@ -60,7 +63,8 @@ fn plan_search(request: &Request, analysis: Analysis) -> Outcome<Plan> {
         Aim::Each | Aim::Count => Order::Natural,
     };
     let orbits = Orbits::new(&model, symmetry, request.aim == Aim::Count);
-    let growth = Growth { model: Arc::new(model), orbits, order, places: places(&domain.graph) };
+    let growth =
+        Growth { model: Arc::new(model), orbits, order, places: places(&route.domain.graph) };
     let grown = grow::grow(&growth, request.problem.watch())?;
     let Growth { model, orbits, .. } = growth;
     method.insert(0, grown.method.into());
@@ -74,11 +78,19 @@ fn plan_search(request: &Request, analysis: Analysis) -> Outcome<Plan> {
         request.aim == Aim::One && seeks_short && model.kind != Kind::Tour && !grown.sketches;
     method
         .extend(deepens.then(|| "Short routes are tried first, and then ever longer ones.".into()));
+    let backwards = model.backwards;
+    let decode = move |read: &[i64]| {
+        let mut hops: Vec<HopId> = read[1..].iter().map(|&hop| hop as HopId).collect();
+        if backwards {
+            hops.reverse();
+        }
+        decode(read[0] as u32, &hops)
+    };
     Ok(Plan {
         search: grown.search,
-        decode: decoder(domain.clone(), arcs, model.backwards),
+        decode: Box::new(decode),
         unchecked,
-        scored,
+        scored: model.objective.is_some() == request.objective.is_some(),
         counts_classes,
         divisor: orbits.divisor(),
         deepen_to: deepens.then(|| model.scores().low),
@@ -126,15 +138,4 @@ fn places(graph: &Graph) -> Vec<usize> {
         (0..3).fold(0, along) as usize
     };
     cells().map(|cell| place(cell.coordinates())).collect()
-}
-
-fn decoder(domain: RouteDomain, arcs: Vec<ArcId>, backwards: bool) -> Decode {
-    Box::new(move |solution| {
-        let mut taken: Vec<ArcId> = solution[1..].iter().map(|&hop| arcs[hop as usize]).collect();
-        if backwards {
-            taken.reverse();
-        }
-        let start = taken.first().map_or(solution[0] as NodeId, |&arc| domain.graph.link(arc).from);
-        vec![domain.route(start, taken)]
-    })
 }

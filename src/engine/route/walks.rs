@@ -4,8 +4,9 @@ use super::kernel as grow;
 use super::{Analysis, plan_search};
 use crate::base::fault::{Mistake, Outcome};
 use crate::base::limits::ELEMENTS;
+use crate::compile::{Aim, ConstraintGraph, Request};
 use crate::engine::route::model::{Formula, Interval, OptionRules, Quota, RouteModel};
-use crate::engine::{Aim, Planned, Request};
+use crate::engine::{Planned, Task};
 use crate::search::NO_FLOOR;
 
 /// The most that a formula can come to on a route of at least so many moves.
@@ -22,17 +23,25 @@ pub(super) fn prefers_short(model: &RouteModel) -> bool {
     })
 }
 
-impl Analysis<'_> {
+impl Analysis {
     /// The driver's scores are whole, so a best walk by an objective with fractions is found here, by a multiple of it.
-    pub(super) fn best_by_fractions(&mut self, request: &Request) -> Outcome<Option<Planned>> {
+    pub(super) fn best_by_fractions(
+        &mut self,
+        graph: &ConstraintGraph,
+        task: &Task,
+    ) -> Outcome<Option<Planned>> {
+        let request = &task.request;
         let Some(model) =
             self.scaled.take().filter(|model| self.unchecked.is_empty() && prefers_short(model))
         else {
             return Ok(None);
         };
-        let mut scaled = Analysis { model: *model, scored: true, ..self.clone() };
+        let mut scaled = Analysis { model: *model, ..self.clone() };
         scaled.bound_walk(request)?;
-        let plan = plan_search(request, scaled)?;
+        let plan = plan_search(graph, request, scaled)?;
+        if task.is_dry_run {
+            return Ok(Some(Planned::Search(plan)));
+        }
         let best =
             grow::best(&*plan.search, plan.deepen_to.unwrap_or(NO_FLOOR), request.problem.watch())?;
         Ok(Some(best.map_or(Planned::Impossible("no walk meets the rules".into()), |best| {

@@ -11,6 +11,7 @@ use super::ledger::{Ledger, Values};
 use super::searcher::{Purpose, Searcher, Survey};
 use crate::base::host::{HOST, Instant};
 use crate::compile::{Puzzle, Variable};
+use crate::engine::EngineName;
 use crate::search::Crew;
 
 /// A longer stage keeps the threads busy by itself.
@@ -22,8 +23,8 @@ const SPLINTERED_BATCH: usize = 3;
 pub struct Waiting {
     pub number: u64,
     pub values: Values,
-    /// With the nodes taken, if it has been searched ahead of its turn.
-    pub found: OnceLock<(Survey, u64)>,
+    /// With the nodes taken and the engine, if it has been searched ahead of its turn.
+    pub found: OnceLock<(Survey, u64, Option<EngineName>)>,
 }
 
 /// The stages of one level that have yet to be entered.
@@ -81,11 +82,12 @@ impl Searcher<'_> {
     ) {
         let (watch, _guard) = self.crew.watch.briefly(2 * LONGEST_BATCH);
         let (puzzle, next) = (puzzle.watched_by(&watch), AtomicUsize::new(0));
-        let Searcher { always_sweeps, shard, place, .. } = self;
+        let Searcher { always_sweeps, engine, shard, place, .. } = self;
         let work = || {
             let crew = Crew::new(Some(1), false, watch.clone());
             let mut searcher = Searcher::new(crew, Purpose::Search, None);
             (searcher.always_sweeps, searcher.earlier) = (*always_sweeps, Some(earlier));
+            searcher.engine = *engine;
             while let Some(stage) = stages.get(next.fetch_add(1, Relaxed)) {
                 searcher.place = place.as_ref().map(|place| [place, &[stage.number][..]].concat());
                 (searcher.shard, searcher.nodes) = (*shard, 0);
@@ -94,7 +96,7 @@ impl Searcher<'_> {
                 if searcher.descend(&rest, job, &mut survey).is_err() {
                     return;
                 }
-                _ = stage.found.set((survey, searcher.nodes));
+                _ = stage.found.set((survey, searcher.nodes, searcher.answered_by));
             }
         };
         self.crew.together(work, work);

@@ -2,10 +2,11 @@
 
 use std::ops::ControlFlow;
 
+use super::portfolio::{self, Choice};
 use super::referee;
 use crate::base::fault::{Fault, Outcome};
-use crate::compile::Problem;
-use crate::engine::{Aim, Plan, Planned, Request};
+use crate::compile::{Aim, Problem, Request};
+use crate::engine::{Plan, Planned, Task};
 use crate::search::{self, Crew};
 use crate::tree::VariableId;
 use crate::value::{Domain, GO_ON, Value};
@@ -23,29 +24,37 @@ pub struct Beginnings {
 }
 
 impl Beginnings {
-    /// Of this part, or of a smaller one if no planner takes it. `None` if there plainly are none.
-    pub fn of(part: Problem) -> Outcome<Option<Beginnings>> {
-        match crate::engine::plan(&Request {
-            problem: &part,
-            aim: Aim::Each,
-            objective: None,
-            up_to: None,
-        })? {
-            Some(Planned::Search(plan)) => Ok(Some(Beginnings { part, plan: Some(plan) })),
-            Some(_) => Ok(None),
-            None if part.variables.len() > 1 => {
-                Beginnings::of(part.restricted_to(&first_stage(&part)))
+    /// Of this part, or of a smaller one if no engine takes it. `None` if there plainly are none.
+    pub fn of(part: Problem, crew: &Crew) -> Outcome<Option<Beginnings>> {
+        let task =
+            Task::new(Request { problem: &part, aim: Aim::Each, objective: None, up_to: None });
+        let choice = portfolio::choose(&task, crew)?;
+        drop(task);
+        match choice {
+            Choice::Engine(_, Planned::Search(plan)) => {
+                Ok(Some(Beginnings { part, plan: Some(plan) }))
             }
-            None => Ok(Some(Beginnings { part, plan: None })),
+            Choice::Engine(..) => Ok(None),
+            Choice::Stages(_) if part.variables.len() <= 1 => {
+                Ok(Some(Beginnings { part, plan: None }))
+            }
+            Choice::Stages(first) => {
+                Beginnings::of(part.restricted_to(&first_stage(&part, &first)), crew)
+            }
         }
     }
 
-    /// For a problem that no planner takes whole. Of several routes, the one with fewest values left goes first.
-    pub fn choose(problem: &Problem, crew: &Crew) -> Outcome<Option<Beginnings>> {
-        let (problem, first) = (&problem.with_ends_avoided(), first_stage(problem));
+    /// For a problem that no engine takes whole: of the `wanted` variables, if there are any.
+    /// Of several routes, the one with fewest values left goes first.
+    pub fn choose(
+        problem: &Problem,
+        wanted: &[VariableId],
+        crew: &Crew,
+    ) -> Outcome<Option<Beginnings>> {
+        let (problem, first) = (&problem.with_ends_avoided(), first_stage(problem, wanted));
         let is_intricate =
             |variable: &VariableId| rough_size(&problem.variables[*variable].domain).is_none();
-        let Some(mut chosen) = Beginnings::of(problem.restricted_to(&first))? else {
+        let Some(mut chosen) = Beginnings::of(problem.restricted_to(&first), crew)? else {
             return Ok(None);
         };
         if !first.iter().all(is_intricate) {
@@ -56,7 +65,7 @@ impl Beginnings {
             if fewest <= 1 {
                 break;
             }
-            let other = match Beginnings::of(problem.restricted_to(&[variable])) {
+            let other = match Beginnings::of(problem.restricted_to(&[variable]), crew) {
                 Ok(Some(other)) => other,
                 // A walk may be bounded only by the objective, or by a rule that is left out here.
                 Err(Fault::Mistake(_)) => continue,
@@ -128,8 +137,11 @@ pub fn each_value(
     walked.map(|_| tried).map_err(|fault| fault.or_at(variable.span))
 }
 
-/// The variables to settle first, when no planner takes them all. Never all of them, if there are several.
-fn first_stage(problem: &Problem) -> Vec<VariableId> {
+/// The variables to settle first, when no engine takes them all. Never all of them, if there are several.
+fn first_stage(problem: &Problem, wanted: &[VariableId]) -> Vec<VariableId> {
+    if !wanted.is_empty() {
+        return wanted.to_vec();
+    }
     let size = |variable: &VariableId| rough_size(&problem.variables[*variable].domain);
     let plain: Vec<VariableId> =
         (0..problem.variables.len()).filter(|variable| size(variable).is_some()).collect();

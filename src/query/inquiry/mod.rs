@@ -9,6 +9,7 @@ mod job;
 mod ledger;
 mod log;
 mod meaning;
+mod portfolio;
 mod presenter;
 mod referee;
 mod reply;

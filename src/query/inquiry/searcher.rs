@@ -8,6 +8,7 @@ use super::sketch::Sketch;
 use crate::base::fault::{Fault, Mistake, Outcome};
 use crate::base::limits::Stop;
 use crate::compile::Puzzle;
+use crate::engine::EngineName;
 use crate::query::journal::Page;
 use crate::query::journal::records::Finished;
 use crate::search::{Crew, Score, Shard};
@@ -29,6 +30,9 @@ pub struct Searcher<'a> {
     pub nodes: u64,
     /// For tests: sweep wherever that is possible, however small the search.
     pub always_sweeps: bool,
+    /// The only engine that may be used, if the user named one; and the last that was.
+    pub engine: Option<EngineName>,
+    pub answered_by: Option<EngineName>,
     pub warn: Option<&'a dyn Fn(Mistake)>,
     /// Whether the size of a search has been estimated, which is done once.
     pub has_estimated: bool,
@@ -92,6 +96,8 @@ impl Searcher<'_> {
             purpose,
             nodes: 0,
             always_sweeps: false,
+            engine: None,
+            answered_by: None,
             warn: None,
             has_estimated: false,
             stream: None,
@@ -172,6 +178,7 @@ impl Searcher<'_> {
         }
         let ended = match self.purpose {
             Purpose::GenerateAndTest => {
+                self.answered_by = Some(EngineName::Enumerate);
                 Referee::new(puzzle).generate_and_test(job, &mut survey.ledger)
             }
             _ => self.descend(puzzle, job, &mut survey),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::base::source::Span;
 use crate::compile::Problem;
-use crate::engine::Planned;
+use crate::engine::{EngineName, Planned};
 use crate::value::Value;
 
 #[derive(Default)]
@@ -48,14 +48,20 @@ impl Sketch {
         }
     }
 
-    pub fn finish(&mut self, problem: &Problem, planned: Option<&Planned>) {
+    pub fn finish(
+        &mut self,
+        problem: &Problem,
+        planned: Option<&Planned>,
+        engine: Option<EngineName>,
+    ) {
         let offset = self.variables.len();
         self.add_variables(problem);
         let mut forms = vec![planned.map(|_| "enforced"); problem.rules.len()];
+        self.method.extend(engine.map(|engine| format!("The engine is `{engine}`.")));
         let sentence = match planned {
             Some(Planned::Search(plan)) => {
-                plan.forms.iter().for_each(|&(rule, form)| forms[rule] = Some(form));
                 plan.unchecked.iter().for_each(|&rule| forms[rule] = None);
+                plan.forms.iter().for_each(|&(rule, form)| forms[rule] = Some(form));
                 self.method.extend(plan.method.iter().cloned());
                 None
             }
@@ -66,7 +72,11 @@ impl Sketch {
             Some(Planned::Product(..)) => Some(
                 "Parts that no rule joins are counted apart, and their counts multiplied.".into(),
             ),
-            Some(Planned::Counted(_)) => Some("The solutions are counted by a formula.".into()),
+            Some(Planned::Sweep(sweep)) => {
+                sweep.forms().into_iter().for_each(|(rule, form)| forms[rule] = Some(form));
+                self.method.extend(super::sweeping::sentences(sweep));
+                None
+            }
             Some(Planned::Reckoned(reckoning)) => Some(reckoning.method.into()),
             None if problem.variables.is_empty() => Some("Nothing is left to search for.".into()),
             None => Some("Every value of the domain is tried against the rules.".into()),

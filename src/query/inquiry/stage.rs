@@ -4,14 +4,15 @@ use super::beginnings::each_value;
 use super::collector::{Brief, Collector, Entering, Scoring};
 use super::job::{Job, Marks, Want, constant, varying};
 use super::ledger::{Entry, Ledger};
+use super::portfolio::{self, Choice};
 use super::searcher::{Purpose, Searcher, Survey};
 use super::{equation, referee};
 use crate::base::fault::{Mistake, Outcome};
 use crate::base::limits::Stop;
-use crate::compile::{Problem, Puzzle, Rule};
-use crate::engine::{Aim, Plan, Planned, Request};
+use crate::compile::{Aim, Problem, Puzzle, Request, Rule};
+use crate::engine::{EngineName, Plan, Planned, Task};
 use crate::search::{NO_FLOOR, Score, Tally};
-use crate::tree::{Builtin, Kind, Relation, Term};
+use crate::tree::{Builtin, Kind, Relation, Term, VariableId};
 use crate::value::{Collated, Equivalence, Value};
 
 /// Beyond this, classes are told apart by their least images, which must be remembered.
@@ -27,10 +28,12 @@ pub struct Stage<'a, 's> {
     pub job: &'a Job,
     /// The job in terms of the problem's variables.
     pub residual: &'a Job,
+    /// The variables that the portfolio would settle first, if it has a view.
+    pub first: Vec<VariableId>,
 }
 
 impl<'a> Stage<'a, '_> {
-    /// Leaves what it finds pending. False if the problem has several variables, and no planner takes them together.
+    /// Leaves what it finds pending. False if the problem has several variables, and no engine takes them together.
     pub fn search(&mut self, problem: &Problem) -> Outcome<bool> {
         let Job { want, by, objective, .. } = self.residual;
         let is_planned = match varying(by) {
@@ -42,6 +45,7 @@ impl<'a> Stage<'a, '_> {
             Some(key) if *want == Want::Count && is_end_of_route(key) => {
                 self.row_by_row(problem)?
             }
+            None if self.has_few_distinctions(problem)? => self.one_of_each(problem)?,
             _ => self.at_once(problem)?,
         };
         if !is_planned {
@@ -50,6 +54,8 @@ impl<'a> Stage<'a, '_> {
         if is_planned || problem.variables.len() > 1 {
             return Ok(is_planned);
         }
+        self.searcher.answered_by =
+            problem.variables.first().map(|_| EngineName::Enumerate).or(self.searcher.answered_by);
         self.rehearse(problem, None)?;
         if self.searcher.leads() {
             self.try_each_value(problem)?;
@@ -122,32 +128,41 @@ impl<'a> Stage<'a, '_> {
             && self.job.ends_when_full()
     }
 
-    fn plan(
-        &self,
-        problem: &Problem,
-        aim: Aim,
-        objective: Option<&Term>,
-    ) -> Outcome<Option<Planned>> {
-        crate::engine::plan(&self.request(problem, aim, objective))
+    /// None if no engine should take the whole problem.
+    fn plan(&mut self, task: &Task) -> Outcome<Option<Planned>> {
+        let Searcher { engine, always_sweeps, crew, .. } = &*self.searcher;
+        let swept = always_sweeps.then(|| EngineName::Frontier.engine().plan(task)).transpose()?;
+        let choice = match (engine, swept) {
+            (Some(EngineName::Enumerate), _) => Choice::Stages(Vec::new()),
+            (Some(name), _) => portfolio::force(*name, task)?,
+            (None, Some(Ok(planned))) => Choice::Engine(EngineName::Frontier, planned),
+            (None, _) => portfolio::choose(task, crew)?,
+        };
+        match choice {
+            Choice::Engine(name, planned) => {
+                self.searcher.answered_by = Some(name);
+                return Ok(Some(planned));
+            }
+            Choice::Stages(first) => self.first = first,
+        }
+        Ok(None)
     }
 
-    fn request<'r>(
-        &self,
-        problem: &'r Problem,
-        aim: Aim,
-        objective: Option<&'r Term>,
-    ) -> Request<'r>
+    fn task<'r>(&self, problem: &'r Problem, aim: Aim, objective: Option<&'r Term>) -> Task<'r>
     where
         'a: 'r,
     {
         let up_to = self.job.group.as_ref().filter(|_| aim == Aim::Count);
-        Request { problem, aim, objective, up_to }
+        let mut task = Task::new(Request { problem, aim, objective, up_to });
+        task.is_dry_run = matches!(self.searcher.purpose, Purpose::Rehearse(_));
+        task.is_forced = self.searcher.engine.is_some();
+        task
     }
 
     /// Ends a rehearsal here, where a search would begin.
     pub fn rehearse(&mut self, problem: &Problem, planned: Option<&Planned>) -> Outcome<()> {
         let Purpose::Rehearse(sketch) = &mut self.searcher.purpose else { return Ok(()) };
-        sketch.finish(problem, planned);
+        sketch.finish(problem, planned, self.searcher.answered_by);
         Err(Stop::Enough.into())
     }
 
@@ -165,9 +180,8 @@ impl<'a> Stage<'a, '_> {
                 return Ok(Some(plan));
             }
             Planned::Impossible(reason) => self.survey.impossibility = Some(reason.clone()),
-            Planned::Counted(_) | Planned::Product(..) | Planned::Reckoned(_)
-                if !self.searcher.leads() => {}
-            Planned::Counted(count) => ledger.add(self.constant_marks(), count.clone()),
+            Planned::Sweep(_) => unreachable!("`try_sweep` takes every sweep"),
+            Planned::Product(..) | Planned::Reckoned(_) if !self.searcher.leads() => {}
             Planned::Product(factor, parts) => {
                 let count = self.count_parts(problem, parts)?;
                 ledger.add(self.constant_marks(), factor * count);
@@ -224,14 +238,12 @@ impl<'a> Stage<'a, '_> {
         if *want == Want::One
             || (constant(distinct).is_some() && varying(by).is_none() && objective.is_none())
         {
-            let Some(mut planned) = self.plan(problem, Aim::One, objective)? else {
-                return Ok(false);
-            };
+            let task = self.task(problem, Aim::One, objective);
+            let Some(mut planned) = self.plan(&task)? else { return Ok(false) };
             let scoring = if objective.is_some() { Scoring::Objective } else { Scoring::Nothing };
             let brief =
                 Brief { scoring, ends_when_full: objective.is_none(), ..self.brief(problem) };
-            let request = self.request(problem, Aim::One, objective);
-            return Ok(self.try_sweep(request, brief, &mut planned, floor)?
+            return Ok(self.try_sweep(task, brief, &mut planned, floor)?
                 || self.run(brief, Aim::One, &planned, floor)?);
         }
         // Counting by weights lets symmetry shorten the search.
@@ -245,15 +257,9 @@ impl<'a> Stage<'a, '_> {
             let scoring = objective
                 .map_or(scored.map_or(Scoring::Nothing, |_| Scoring::Key), |_| Scoring::Objective);
             let brief = Brief { entering: Entering::Weighed, scoring, ..self.brief(problem) };
-            let Some(mut planned) = self.plan(problem, Aim::Count, scored)? else {
-                return Ok(false);
-            };
-            if self.try_sweep(
-                self.request(problem, Aim::Count, scored),
-                brief,
-                &mut planned,
-                floor,
-            )? {
+            let task = self.task(problem, Aim::Count, scored);
+            let Some(mut planned) = self.plan(&task)? else { return Ok(false) };
+            if self.try_sweep(task, brief, &mut planned, floor)? {
                 return Ok(true);
             }
             if !matches!(&planned, Planned::Search(plan) if is_up_to && !plan.counts_classes) {
@@ -269,7 +275,9 @@ impl<'a> Stage<'a, '_> {
         objective: Option<&Term>,
         floor: Score,
     ) -> Outcome<bool> {
-        let Some(planned) = self.plan(problem, Aim::Each, objective)? else { return Ok(false) };
+        let Some(planned) = self.plan(&self.task(problem, Aim::Each, objective))? else {
+            return Ok(false);
+        };
         let group = self
             .job
             .group
@@ -301,6 +309,75 @@ impl<'a> Stage<'a, '_> {
         ended.map(|()| true)
     }
 
+    /// A plan from which any one solution can be had, which a sweep is not.
+    fn plan_search(
+        &mut self,
+        problem: &Problem,
+        objective: Option<&Term>,
+    ) -> Outcome<Option<Planned>> {
+        match self.plan(&self.task(problem, Aim::One, objective))? {
+            Some(Planned::Sweep(_)) => match portfolio::choose(
+                &self.task(problem, Aim::One, objective),
+                &self.searcher.crew,
+            )? {
+                Choice::Engine(_, planned) => Ok(Some(planned)),
+                Choice::Stages(_) => Ok(None),
+            },
+            planned => Ok(planned),
+        }
+    }
+
+    /// Whether a count is of the different values of something that has few.
+    fn has_few_distinctions(&self, problem: &Problem) -> Outcome<bool> {
+        let Job { want, objective, distinct, .. } = self.residual;
+        let Some(distinct) =
+            varying(distinct).filter(|_| *want == Want::Count && objective.is_none())
+        else {
+            return Ok(false);
+        };
+        let spread =
+            self.task(problem, Aim::One, None).graph()?.and_then(|graph| graph.spread_of(distinct));
+        Ok(spread.is_some_and(|values| values <= MOST_ROWS_APART as u64))
+    }
+
+    /// Finds any solution with a new value of `distinct`, until there is none.
+    fn one_of_each(&mut self, problem: &Problem) -> Outcome<bool> {
+        let (Some(distinct), mut rest) = (&self.job.distinct, problem.clone()) else {
+            return Ok(false);
+        };
+        while !rest.is_refuted() {
+            let Some(planned) = self.plan_search(&rest, None)? else { return Ok(false) };
+            if matches!(&planned, Planned::Search(plan) if !plan.unchecked.is_empty()) {
+                return self.every_solution(&rest, None, NO_FLOOR);
+            }
+            let values = match &planned {
+                Planned::Found(values) => Some(values.clone()),
+                _ => match self.begin(&rest, &planned, &mut self.blank(0))? {
+                    Some(plan) => self.any_solution(plan)?,
+                    None => None,
+                },
+            };
+            let Some(values) = values else { break };
+            let marks =
+                Collector::new(self.brief(&rest), None, self.blank(0)).judge(values.clone())?;
+            let (value, mut found) = (
+                marks.and_then(|marks| marks.distinction).ok_or_else(super::defect)?,
+                self.blank(0),
+            );
+            self.enter(&rest, values, &mut found)?;
+            self.survey.pending.append(found);
+            rest.require(&[Rule {
+                term: Kind::Not(equation(distinct, value)).at(distinct.span),
+                span: distinct.span,
+            }])?;
+        }
+        // It is not the whole puzzle that was impossible at the last.
+        if !self.survey.pending.rows.is_empty() {
+            self.survey.impossibility = None;
+        }
+        Ok(true)
+    }
+
     /// Finds any solution with a new key, then searches the row of that key, until no key is left.
     fn row_by_row(&mut self, problem: &Problem) -> Outcome<bool> {
         let Some(by) = &self.job.by else { return Ok(false) };
@@ -312,7 +389,7 @@ impl<'a> Stage<'a, '_> {
         let (mut keys, mut rest) = (Vec::new(), problem.clone());
         self.survey.has_rows_apart = true;
         while !rest.is_refuted() {
-            let Some(planned) = self.plan(&rest, Aim::One, objective)? else { return Ok(false) };
+            let Some(planned) = self.plan_search(&rest, objective)? else { return Ok(false) };
             let is_late =
                 |plan: &Plan| plan.unchecked.iter().any(|&rule| rule >= problem.rules.len());
             if let Planned::Search(plan) = &planned
@@ -342,6 +419,7 @@ impl<'a> Stage<'a, '_> {
                     puzzle,
                     job,
                     residual: &residual,
+                    first: Vec::new(),
                 };
                 if !row.at_once(&narrowed(equation(by, key.clone()))?)? {
                     return Ok(false);

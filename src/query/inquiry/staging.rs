@@ -23,16 +23,26 @@ impl Searcher<'_> {
             Compiled::Waiting(problem, _) | Compiled::Whole(problem) if problem.is_refuted() => {
                 return Ok(());
             }
-            Compiled::Waiting(problem, awaited) => Beginnings::of(problem.restricted_to(&awaited))?,
+            Compiled::Waiting(problem, awaited) => {
+                Beginnings::of(problem.restricted_to(&awaited), &self.crew)?
+            }
             Compiled::Whole(mut problem) => {
                 let residual = job.residual(&mut problem)?;
-                let mut stage = Stage { searcher: self, survey, puzzle, job, residual: &residual };
+                let mut stage = Stage {
+                    searcher: self,
+                    survey,
+                    puzzle,
+                    job,
+                    residual: &residual,
+                    first: Vec::new(),
+                };
                 if stage.search(&problem)? {
                     self.log.iter_mut().try_for_each(Log::check_unstaged)?;
                     survey.ledger.append(survey.pending.take());
                     return Ok(());
                 }
-                Beginnings::choose(&problem, &self.crew)?
+                let first = stage.first;
+                Beginnings::choose(&problem, &first, &self.crew)?
             }
         };
         survey.is_staged = true;
@@ -105,10 +115,11 @@ impl Searcher<'_> {
         }
         for Waiting { number, values, found } in stages {
             // Which best solution a stage shows may depend on the score to beat, so that must be the latest.
-            match found.into_inner().filter(|(found, _)| !found.ledger.beats(&survey.ledger)) {
-                Some((found, nodes)) => {
+            match found.into_inner().filter(|(found, ..)| !found.ledger.beats(&survey.ledger)) {
+                Some((found, nodes, engine)) => {
                     survey.ledger.append(found.ledger);
                     survey.remarks.extend(found.remarks);
+                    self.answered_by = engine.or(self.answered_by);
                     self.nodes += nodes;
                 }
                 None => {

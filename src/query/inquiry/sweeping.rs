@@ -3,12 +3,12 @@
 use super::collector::{Brief, Scoring};
 use super::job::Marks;
 use super::ledger::Ledger;
-use super::searcher::Purpose;
 use super::stage::Stage;
 use crate::base::fault::{Fault, Outcome};
 use crate::base::limits::Stop;
+use crate::compile::{Aim, Request};
 use crate::engine::frontier::kernel::{Estimate, Halt, Run};
-use crate::engine::{Aim, Plan, Planned, Request, SweepPlan};
+use crate::engine::{EngineName, Plan, Planned, SweepPlan, Task};
 use crate::query::journal::LayerFile;
 use crate::search::{NO_FLOOR, Score};
 use crate::value::Value;
@@ -37,11 +37,10 @@ enum Course {
     Backtrack(u64),
 }
 
-/// A count or an optimum, and its plan for backtracking.
+/// A count or an optimum.
 struct Contest<'r> {
     request: Request<'r>,
     brief: Brief<'r>,
-    plan: &'r Plan,
     floor: Score,
     /// By the last trial, or by the sweep.
     found: Ledger,
@@ -52,32 +51,45 @@ impl Stage<'_, '_> {
     /// Does the job if it is quickly done or a sweep suits it, and leaves what it finds pending. False if it is left to backtracking.
     pub fn try_sweep(
         &mut self,
-        request: Request,
+        task: Task,
         brief: Brief,
         planned: &mut Planned,
         floor: Score,
     ) -> Outcome<bool> {
-        let Planned::Search(plan) = planned else { return Ok(false) };
-        if request.has_scoped_group() {
-            return Ok(false);
-        }
-        let is_wanted = request.aim == Aim::Count || request.objective.is_some();
-        let is_whole = plan.unchecked.is_empty() && (plan.scored || request.objective.is_none());
-        let is_shallow = plan.deepen_to.is_some() && !self.searcher.always_sweeps;
-        if !is_wanted || !is_whole || is_shallow || !SweepPlan::may_suit(request.problem) {
-            return Ok(false);
-        }
-        if matches!(self.searcher.purpose, Purpose::Rehearse(_)) {
-            if describe(&request, plan)? {
-                self.rehearse(request.problem, Some(planned))?;
-            }
-            return Ok(false);
-        }
+        let request = task.request;
         // Each shard has a best of its own, which must not sway the choice.
         let floor = if self.searcher.shard.is_some() { NO_FLOOR } else { floor };
-        let mut contest =
-            Contest { request, brief, plan, floor, found: self.blank(0), shelf: None };
-        let is_done = self.contend(&mut contest);
+        let mut contest = Contest { request, brief, floor, found: self.blank(0), shelf: None };
+        let is_done = match planned {
+            Planned::Search(plan) => {
+                let is_whole =
+                    plan.unchecked.is_empty() && (plan.scored || request.objective.is_none());
+                if task.is_forced
+                    || !is_whole
+                    || plan.deepen_to.is_some()
+                    || !SweepPlan::may_suit(&task)?
+                {
+                    return Ok(false);
+                } else if task.is_dry_run {
+                    if describe(&task, plan)? {
+                        self.searcher.answered_by = Some(EngineName::Frontier);
+                        self.rehearse(request.problem, Some(planned))?;
+                    }
+                    return Ok(false);
+                }
+                self.contend(&task, plan, &mut contest)
+            }
+            Planned::Sweep(_) if task.is_dry_run => {
+                return self.rehearse(request.problem, Some(planned)).map(|()| true);
+            }
+            Planned::Sweep(sweep) => {
+                self.survey
+                    .remarks
+                    .extend(self.searcher.always_sweeps.then(|| "It was swept.".into()));
+                self.sweep(&mut contest, sweep, u64::MAX, false)
+            }
+            _ => return Ok(false),
+        };
         if is_done != Ok(false) && self.searcher.leads() {
             self.survey.pending.append(contest.found);
         }
@@ -85,23 +97,18 @@ impl Stage<'_, '_> {
     }
 
     /// Every shard makes the same choice. A sweep can't be split, so it falls to the first.
-    fn contend(&mut self, contest: &mut Contest) -> Outcome<bool> {
+    fn contend(&mut self, task: &Task, plan: &Plan, contest: &mut Contest) -> Outcome<bool> {
         let is_alone = self.searcher.shard.is_none();
-        if self.searcher.always_sweeps {
-            let Some(sweep) = SweepPlan::new(&contest.request)? else { return Ok(false) };
-            self.survey.remarks.push("It was swept.".into());
-            return self.sweep(contest, &sweep, u64::MAX, false);
-        }
         let is_count = contest.request.aim == Aim::Count;
         let first = if is_count { rationed(&contest.request, FIRST_NODES) } else { FIRST_NODES };
-        if self.backtrack(contest, first)? {
+        if self.backtrack(plan, contest, first)? {
             return Ok(is_alone);
         }
-        let nodes = estimate_nodes(&contest.request, contest.plan);
-        if is_small(&contest.request, nodes) {
+        let nodes = estimate_nodes(&contest.request, plan);
+        if is_small(task, nodes) {
             return Ok(false);
         }
-        let Some(sweep) = SweepPlan::new(&contest.request)? else { return Ok(false) };
+        let Some(sweep) = SweepPlan::new(task)? else { return Ok(false) };
         match Course::of(&contest.request, nodes, &sweep.estimate) {
             Course::Backtrack(states) => {
                 Ok(states > 0 && is_alone && self.sweep(contest, &sweep, states, true)?)
@@ -113,7 +120,7 @@ impl Stage<'_, '_> {
                     contest.shelf = LayerFile::of(&log.page, &identity, &self.searcher.crew.watch)?;
                 }
                 let is_tried = contest.shelf.as_ref().is_some_and(LayerFile::resumes);
-                if trial > FIRST_NODES && !is_tried && self.backtrack(contest, trial)? {
+                if trial > FIRST_NODES && !is_tried && self.backtrack(plan, contest, trial)? {
                     return Ok(is_alone);
                 } else if !self.searcher.leads() {
                     return Ok(true);
@@ -124,8 +131,8 @@ impl Stage<'_, '_> {
     }
 
     /// Whether the search ends within so many nodes.
-    fn backtrack(&mut self, contest: &mut Contest, nodes: u64) -> Outcome<bool> {
-        let Contest { request, brief, plan, floor, found, .. } = contest;
+    fn backtrack(&mut self, plan: &Plan, contest: &mut Contest, nodes: u64) -> Outcome<bool> {
+        let Contest { request, brief, floor, found, .. } = contest;
         if request.up_to.is_some() && !plan.counts_classes {
             return Ok(false);
         }
@@ -170,7 +177,7 @@ impl Stage<'_, '_> {
             Ok(best) => {
                 best.map(|values| self.enter(request.problem, values, &mut whole)).transpose()?;
                 shelf.iter().for_each(LayerFile::discard);
-                *found = whole;
+                (*found, self.searcher.answered_by) = (whole, Some(EngineName::Frontier));
                 return Ok(true);
             }
             Err(halt) => halt,
@@ -181,6 +188,7 @@ impl Stage<'_, '_> {
                 return Ok(false);
             }
             crew.watch.stop(stop);
+            self.searcher.answered_by = Some(EngineName::Frontier);
             self.survey.remarks.push(how_far(&halt, &sweep.estimate));
         }
         Err(halt.fault)
@@ -207,8 +215,8 @@ fn estimate_nodes(request: &Request, plan: &Plan) -> f64 {
     if request.up_to.is_some() && !plan.counts_classes { nodes * COMPARING } else { nodes }
 }
 
-fn is_small(request: &Request, nodes: f64) -> bool {
-    nodes < SMALL_SEARCH && SweepPlan::has_few_choices(request.problem)
+fn is_small(task: &Task, nodes: f64) -> bool {
+    nodes < SMALL_SEARCH && SweepPlan::has_few_choices(task)
 }
 
 impl Course {
@@ -234,11 +242,11 @@ impl Course {
 }
 
 /// Adds the choice to the plan's sentences. True if it is the sweep.
-fn describe(request: &Request, plan: &mut Plan) -> Outcome<bool> {
-    let Some(sweep) = SweepPlan::new(request)? else { return Ok(false) };
+fn describe(task: &Task, plan: &mut Plan) -> Outcome<bool> {
+    let (Some(sweep), request) = (SweepPlan::new(task)?, &task.request) else { return Ok(false) };
     let (nodes, states) = (estimate_nodes(request, plan), &sweep.estimate);
     let (choice, is_swept) = match Course::of(request, nodes, states) {
-        _ if is_small(request, nodes) || nodes < FIRST_NODES as f64 => {
+        _ if is_small(task, nodes) || nodes < FIRST_NODES as f64 => {
             ("backtracking is chosen, as the search looks small".into(), false)
         }
         Course::Sweep(0) => ("the sweep is chosen".into(), true),
@@ -266,14 +274,7 @@ fn describe(request: &Request, plan: &mut Plan) -> Outcome<bool> {
         ),
     };
     if is_swept {
-        let (Estimate { steps, width, .. }, peak) = (states, roughly(states.peak));
-        plan.forms = sweep.forms();
-        plan.method = vec![format!(
-            "It decides one place after another in {steps} steps, in the narrowest order found, and merges the part solutions whose frontiers are alike. The frontier is at most {width} wide, and the largest layer should hold {peak} states."
-        )];
-        plan.method.extend((sweep.symmetries() > 1).then(|| {
-            format!("By Burnside's lemma, the classes are the mean of what each of {} symmetries fixes.", sweep.symmetries())
-        }));
+        (plan.forms, plan.method) = (sweep.forms(), sentences(&sweep));
     }
     let (nodes, states) = (roughly(nodes), roughly(states.total));
     let bounds = if request.aim == Aim::One { " before bounds" } else { "" };
@@ -282,6 +283,20 @@ fn describe(request: &Request, plan: &mut Plan) -> Outcome<bool> {
     );
     plan.method.insert(0, reason);
     Ok(is_swept)
+}
+
+pub fn sentences(sweep: &SweepPlan) -> Vec<String> {
+    let (Estimate { steps, width, .. }, peak) = (&sweep.estimate, roughly(sweep.estimate.peak));
+    let mut method = vec![format!(
+        "It decides one place after another in {steps} steps, in the narrowest order found, and merges the part solutions whose frontiers are alike. The frontier is at most {width} wide, and the largest layer should hold {peak} states."
+    )];
+    method.extend((sweep.symmetries() > 1).then(|| {
+        format!(
+            "By Burnside's lemma, the classes are the mean of what each of {} symmetries fixes.",
+            sweep.symmetries()
+        )
+    }));
+    method
 }
 
 /// To one figure.

@@ -12,7 +12,7 @@ use crate::eval::Evaluator;
 use crate::query::constant;
 use crate::tree::{Acting, Kind, Question, Term};
 use crate::value::symmetry::{Factor, Reach};
-use crate::value::{Domain, Equivalence, Group, Holdings, Set};
+use crate::value::{Domain, Equivalence, Group, Holdings, Set, Value};
 
 const SAMPLING_TIME: Duration = Duration::from_millis(20);
 
@@ -110,6 +110,13 @@ impl Action {
             check_no_quantity_is_renamed(&group, parts, question, puzzle)
                 .map_err(|fault| fault.or_at(span))?;
         }
+        for (part, _) in parts.iter().zip(&scope).filter(|(_, is_in_scope)| **is_in_scope) {
+            let grounds = part.sample.iter().flat_map(Domain::grounds).map(Value::from);
+            grounds
+                .into_iter()
+                .try_for_each(|ground| check_permutes(&group, &ground))
+                .map_err(|fault| fault.or_at(span))?;
+        }
         // It is all one whether it acts on a part that holds nothing for it, and the whole is quicker to search.
         for (is_in_scope, part) in scope.iter_mut().zip(parts) {
             *is_in_scope |= !part.may_hold(group.moves());
@@ -134,6 +141,30 @@ impl Action {
             .at(self.span.through(other.span))
             .into())
     }
+}
+
+/// Classes need a motion to be undone by another, which fails if it folds cells together or changes how they wrap.
+fn check_permutes(group: &Group, held: &Value) -> Outcome<()> {
+    let &Value::Cell(cell, wrap) = held else {
+        let has_cells = Holdings::of(held).meets(Holdings::CELLS);
+        let items = has_cells.then(|| held.items().ok()).flatten().unwrap_or_default();
+        return items.iter().try_for_each(|item| check_permutes(group, item));
+    };
+    for motion in group.core_generators().iter().map(|generator| generator.isometry()) {
+        let message = match motion.carry(cell, wrap) {
+            _ if motion.wrap().reduce(cell) != cell => {
+                format!("this group wraps round a board that {cell} is not on")
+            }
+            Ok(image) if image.wrap() != wrap => {
+                format!("this group takes {cell} to a board that wraps in another way")
+            }
+            _ => continue,
+        };
+        return Err(Mistake::new(message)
+            .hint("take the group from the board that the unknown is on")
+            .into());
+    }
+    Ok(())
 }
 
 fn check_no_quantity_is_renamed(

@@ -14,6 +14,7 @@ use crate::base::host::HOST;
 use crate::compile::Problem;
 use crate::engine::Plan;
 use crate::search::{self, NO_FLOOR, Restarted, Score, Search, Stretch};
+use crate::value::Value;
 
 /// How long a listed solution may wait to be shown.
 const STREAM_DELAY: Duration = Duration::from_millis(20);
@@ -46,6 +47,8 @@ impl Stage<'_, '_> {
             }
             (None, _) => (Stretch::whole(), 0),
         };
+        let replay_floor =
+            if brief.ends_when_full && brief.job.want == Want::One { floor } else { NO_FLOOR };
         let streams = self.streams() && brief.is_shared;
         let ended = loop {
             let due = self.searcher.log.as_ref().and_then(|log| log.page.journal.due());
@@ -54,9 +57,15 @@ impl Stage<'_, '_> {
                 Some(HOST.now()) >= pause_at && !(streams && found.ledger.rows.is_empty())
             };
             let should_pause = pause_at.map(|_| &should_pause as _);
-            let searched =
-                Search { tree: &*plan.search, crew: &crew, floor, fresh: &fresh, should_pause }
-                    .run(stretches);
+            let searched = Search {
+                tree: &*plan.search,
+                crew: &crew,
+                floor,
+                replay_floor,
+                fresh: &fresh,
+                should_pause,
+            }
+            .run(stretches);
             stretches = searched.stretches;
             nodes += searched.nodes;
             self.searcher.nodes += searched.nodes;
@@ -98,6 +107,7 @@ impl Stage<'_, '_> {
             tree: &*plan.search,
             crew: &self.searcher.crew,
             floor,
+            replay_floor: NO_FLOOR,
             fresh: &fresh,
             should_pause: None,
         };
@@ -142,6 +152,22 @@ impl Stage<'_, '_> {
             Restarted::NoSolution => Ok(()),
             Restarted::Undecided => self.walk(brief, plan, NO_FLOOR, ledger).map(drop),
         }
+    }
+
+    /// The values of the variables in some solution of a plan that enforces every rule. It is the same in every shard.
+    pub fn any_solution(&mut self, plan: &Plan) -> Outcome<Option<Vec<Value>>> {
+        let (restarted, nodes) = search::restart(&*plan.search, &self.searcher.crew, &|_| Ok(true));
+        self.searcher.nodes += nodes;
+        let mut found = match restarted? {
+            Restarted::Found(read) => return Ok(Some((plan.decode)(&read))),
+            Restarted::NoSolution => return Ok(None),
+            Restarted::Undecided => None,
+        };
+        self.searcher.nodes += search::each(&*plan.search, &self.searcher.crew, &mut |read| {
+            found = read.map(&plan.decode);
+            Ok(found.is_none())
+        })?;
+        Ok(found)
     }
 
     /// Seeks the best solutions that reach the floor.

@@ -167,6 +167,23 @@ impl Domain {
             || self.inner().is_some_and(Domain::may_hold_maps)
     }
 
+    /// The sets that its values are drawn from, or lie on.
+    pub fn grounds(&self) -> Vec<Set> {
+        let own = match self {
+            Domain::Elements(set) | Domain::Permutations(set) | Domain::Maps { keys: set, .. } => {
+                vec![set.clone()]
+            }
+            Domain::Routes(RouteDomain { graph, .. })
+            | Domain::Trees(TreeDomain::Spanning(graph)) => {
+                vec![graph.set_of(graph.node_ids().collect::<Vec<_>>())]
+            }
+            Domain::Tilings(tiling) => vec![tiling.region.clone()],
+            Domain::Dissections(it) => it.sources.iter().chain([&it.target]).cloned().collect(),
+            _ => Vec::new(),
+        };
+        [own, self.inner().map(Domain::grounds).unwrap_or_default()].concat()
+    }
+
     fn inner(&self) -> Option<&Domain> {
         match self {
             Domain::Sets { of, .. }

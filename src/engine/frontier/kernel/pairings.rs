@@ -74,11 +74,12 @@ impl Register {
     }
 }
 
-#[cfg(feature = "self-tests")]
-pub mod tests {
+#[cfg(test)]
+mod tests {
     use super::*;
 
-    pub fn a_pairing_of_any_size_is_unpacked_as_it_was() {
+    #[test]
+    fn a_pairing_of_any_size_is_unpacked_as_it_was() {
         let (mut random, register) = (fastrand::Rng::with_seed(1), Register::default());
         for ends in (0..=MOST_ENDS).step_by(2).cycle().take(500) {
             let mut order: Vec<u8> = (0..ends as u8).collect();

@@ -76,7 +76,7 @@ pub fn best(tree: &dyn Tree, lowest: Score, watch: &Watch) -> Outcome<Option<Vec
     let mut walker = tree.walker();
     let (mut floor, mut fall, mut best) = (walker.ceiling().unwrap_or(lowest).max(lowest), 1, None);
     loop {
-        walker.go_to(&[], false);
+        walker.go_to(&[], false, NO_FLOOR);
         let mut stint = Stint { floor, adding: false, nodes_left: 0, weights: 0 };
         loop {
             watch.check()?;

@@ -2,22 +2,20 @@
 
 mod checkpoint;
 mod formula;
-mod mapping;
 mod quota;
+mod reversal;
 mod tighten;
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+pub use crate::model::{HopId, Mapping};
 pub use checkpoint::{Checkpoint, Part};
 pub use formula::{Formula, Interval, Operation, Reading};
-pub use mapping::{Mapping, least_alike};
 pub use quota::{Hit, Quota};
 
 pub type Node = u32;
-/// A place in `RouteModel::hops`.
-pub type HopId = u32;
 /// What a route can hit: a node, or an edge's number plus the number of nodes.
 pub type Item = u32;
 

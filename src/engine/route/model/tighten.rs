@@ -137,7 +137,7 @@ impl RouteModel {
         )
     }
 
-    fn add_conflict(&mut self, earlier: HopId, later: HopId) {
+    pub fn add_conflict(&mut self, earlier: HopId, later: HopId) {
         if self.conflicts.is_empty() {
             self.conflicts = vec![FixedBitSet::with_capacity(self.hops.len()); self.hops.len()];
         }

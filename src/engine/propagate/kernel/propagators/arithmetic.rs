@@ -1,7 +1,7 @@
 //! Products, quotients, remainders, absolute values, maxima and minima.
 
 use itertools::Itertools;
-use num_integer::Integer;
+use num_integer::{Integer, Roots};
 
 use super::{Propagated, Propagator, Verdict};
 use crate::engine::propagate::kernel::store::{Conflict, Event, Narrowed, Scratch, Store};
@@ -37,6 +37,13 @@ impl Propagator for Binary {
                 self.divide(left, right, store)?;
                 self.divide(right, left, store)?;
             }
+            (Operation::OddPower(exponent), _) => {
+                let floor = |power: i64| {
+                    let root = power.nth_root(exponent);
+                    root - i64::from(root.pow(exponent) > power)
+                };
+                store.between(left, -floor(-store.min(result)), floor(store.max(result)))?;
+            }
             (Operation::Quotient, Some(divisor @ 1..)) => {
                 let [least, most] = [store.min(result), store.max(result) + 1].map(i128::from);
                 between(store, left, least * i128::from(divisor), most * i128::from(divisor) - 1)?;
@@ -71,9 +78,10 @@ impl Binary {
     fn root(&self, store: &mut Store) -> Narrowed {
         store.at_least(self.result, 0)?;
         let (min, max) = store.bounds(self.result);
-        let least =
-            if store.min(self.left) >= 0 && min > 0 { (min - 1).isqrt() + 1 } else { -max.isqrt() };
-        store.between(self.left, least, max.isqrt())
+        let (least, most) = (if min > 0 { (min - 1).isqrt() + 1 } else { 0 }, max.isqrt());
+        let low = if store.min(self.left) > -least { least } else { -most };
+        let high = if store.max(self.left) < least { -least } else { most };
+        store.between(self.left, low, high)
     }
 
     /// Bounds one factor by the product and the other factor.

@@ -2,17 +2,10 @@
 
 use super::{Propagated, Propagator, Verdict};
 use crate::engine::propagate::kernel::store::{Conflict, Event, Store};
-use crate::model::Var;
+use crate::model::{Judge, Var};
 
 /// A larger domain is left to the branching, which may never need most of it.
 const MOST_TRIED: u64 = 64;
-
-pub trait Judge: Send + Sync {
-    /// Whether the rule holds for these values of its scope. None if it can't say.
-    fn holds(&mut self, values: &[i64]) -> Option<bool>;
-
-    fn duplicate(&self) -> Box<dyn Judge>;
-}
 
 pub struct Judged {
     pub judge: Box<dyn Judge>,

@@ -18,8 +18,8 @@ mod logic;
 mod tables;
 mod unrepeated;
 
+pub use crate::model::Judge;
 pub use covering::Covering;
-pub use judged::Judge;
 pub use knapsack::Knapsack;
 pub use leader::Leader;
 
@@ -122,6 +122,9 @@ impl<'a> Workshop<'a> {
                 let plane =
                     self.plane.get_or_insert_with(|| line::Plane::new(&self.model.points).into());
                 Box::new(line::Line { points, truth, plane: plane.clone() })
+            }
+            Form::Reading(..) | Form::Nogoods(_) | Form::Cover(_) => {
+                unreachable!("a model has only plain forms")
             }
             Form::Judged(judge, scope) => {
                 Box::new(judged::Judged { judge: self.judges[judge].duplicate(), scope })

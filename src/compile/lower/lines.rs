@@ -1,28 +1,24 @@
 //! The straight lines through a set of cells.
 
+use fixedbitset::FixedBitSet;
 use num_integer::gcd;
 use rustc_hash::FxHashMap;
 
 use crate::base::fault::Outcome;
 use crate::base::limits::Watch;
-use crate::engine::cover::model::bits::Words;
-use crate::engine::cover::model::{Bits, Matrix, OptionId};
 use crate::value::{Bounds, Cell};
 
 /// Each largest set of `least` or more of these cells in a line, as their places. The cells ascend; `least` is 2 or more.
-pub fn lines(cells: &[Cell], least: usize, watch: &Watch) -> Outcome<Vec<Vec<OptionId>>> {
+pub fn lines(cells: &[Cell], least: usize, watch: &Watch) -> Outcome<Vec<Vec<usize>>> {
     let Some(bounds) = Bounds::of(cells.iter().copied()) else { return Ok(Vec::new()) };
     let longest_step = [0, 1, 2].map(|axis| (bounds.extent(axis) - 1) / (least as i64 - 1));
-    let everything = Bits::full(cells.len());
-    let mut joined = Matrix::new(cells.len(), cells.len());
-    let (mut lines, mut rays) = (Vec::new(), Vec::<Vec<OptionId>>::new());
+    let mut joined = vec![FixedBitSet::with_capacity(cells.len()); cells.len()];
+    let (mut lines, mut rays) = (Vec::new(), Vec::<Vec<usize>>::new());
     let mut directions = FxHashMap::default();
     for (&origin, first) in cells.iter().zip(0..) {
         watch.check()?;
-        let mut others = everything.clone();
-        others.subtract(joined.row(first as usize));
-        for other in others.ones().filter(|&other| other > first) {
-            let way = origin.way_to(cells[other as usize]);
+        for other in (first + 1..cells.len()).filter(|&other| !joined[first].contains(other)) {
+            let way = origin.way_to(cells[other]);
             let steps = gcd(gcd(way[0], way[1]), way[2]);
             let step = if steps == 1 { way } else { way.map(|part| part / steps) };
             if (0..3).all(|axis| step[axis].abs() <= longest_step[axis]) {
@@ -36,9 +32,7 @@ pub fn lines(cells: &[Cell], least: usize, watch: &Watch) -> Outcome<Vec<Vec<Opt
             if ray.len() + 1 >= least {
                 lines.push([&[first], &ray[..]].concat());
                 for (place, &cell) in ray.iter().enumerate() {
-                    ray[place + 1..]
-                        .iter()
-                        .for_each(|&later| joined.row_mut(cell as usize).insert(later));
+                    joined[cell].extend(ray[place + 1..].iter().copied());
                 }
             }
             ray.clear();

@@ -5,10 +5,9 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::colours::imbalance;
-use super::options::Options;
 use crate::base::fault::Outcome;
 use crate::base::limits::Watch;
-use crate::engine::cover::model::{Cover, OptionId, Selection};
+use crate::model::{ExactCover, Item, Var};
 use crate::value::{Bounds, Cell, Set, Tiling, Value};
 
 /// A placement of a shape.
@@ -18,8 +17,8 @@ pub struct Tile {
     pub cells: Vec<usize>,
 }
 
-/// The model, or the reason why it has no solution.
-pub fn model(tiling: &Tiling, watch: &Watch) -> Outcome<Result<(Selection, Options), String>> {
+/// The tiles and the items over their places, or the reason why there is no solution.
+pub fn tiles(tiling: &Tiling, watch: &Watch) -> Outcome<Result<(Set, ExactCover), String>> {
     let cells = tiling.region.cells()?;
     let mut tiles = Vec::new();
     for (shape, placed) in tiling.shapes.iter().enumerate() {
@@ -45,31 +44,33 @@ pub fn model(tiling: &Tiling, watch: &Watch) -> Outcome<Result<(Selection, Optio
         }
     }
 
-    let mut model = Selection::new(tiles.len());
-    let cover =
-        |members, most| Cover { members, low: if tiling.exact { most } else { 0 }, high: most };
-    model.cells = cells.len();
-    model.covers =
-        reading_order(&cells).map(|cell| cover(std::mem::take(&mut on_cells[cell]), 1)).collect();
+    let item =
+        |options, most| Item { options, low: if tiling.exact { most } else { 0 }, high: most };
+    let mut items = reading_order(&cells)
+        .map(|cell| item(std::mem::take(&mut on_cells[cell]), 1))
+        .collect_vec();
     if !tiling.repeated {
-        model.covers.extend(
+        items.extend(
             of_shapes
                 .into_iter()
                 .zip(&tiling.shapes)
-                .map(|(members, shape)| cover(members, shape.copies)),
+                .map(|(tiles, shape)| item(tiles, shape.copies)),
         );
     }
     let value =
         |tile: &Tile| tiling.tile(&tile.cells.iter().map(|&cell| cells[cell]).collect_vec());
-    Ok(Ok((model, Options::new(Set::from_sorted(tiles.iter().map(value).collect())))))
+    Ok(Ok((
+        Set::from_sorted(tiles.iter().map(value).collect()),
+        ExactCover { items, cells: cells.len() },
+    )))
 }
 
 /// A shape that fits nowhere, or a cell that nothing fits over.
 fn misfit(
     tiling: &Tiling,
     cells: &[Cell],
-    on_cells: &[Vec<OptionId>],
-    of_shapes: &[Vec<OptionId>],
+    on_cells: &[Vec<Var>],
+    of_shapes: &[Vec<Var>],
 ) -> Option<String> {
     if let Some(shape) = of_shapes.iter().position(Vec::is_empty).filter(|_| !tiling.repeated) {
         let shape = Value::set(tiling.shapes[shape].aspects[0].iter().map(|&cell| cell.into()));

@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use super::analysis::{Miss, ROUTE, Read, Reader, need};
-use crate::base::source::Span;
-use crate::engine::route::model::{Formula, Operation, Reading};
-use crate::eval::library;
+use super::{Lowering, ensure};
+use crate::compile::builder::{Gap, Lowered, difference};
+use crate::compile::shape::Shape;
+use crate::model::{Reading, StructureId};
 use crate::tree::{
-    self, Clause, Comprehension, Field, Kind, LocalId, Node, Operator, Pattern, Term,
+    self, Builtin, Clause, Comprehension, Field, Kind, LocalId, Node, Operator, Pattern, Term,
 };
 
 /// `local + offset`
@@ -29,10 +29,10 @@ fn offset_from(local: LocalId, term: &Term) -> Option<i64> {
 }
 
 /// `r[local + offset]`
-fn stop_offset(local: LocalId, term: &Node) -> Option<i64> {
+fn stop_offset(route: &Term, local: LocalId, term: &Node) -> Option<i64> {
     let Kind::Index(list, index) = &term.kind else { return None };
     offset_from(local, index)
-        .filter(|_| list.kind == Kind::Variable(ROUTE) || Reader::is_call(list, "stops"))
+        .filter(|_| list.call_of(Builtin::Stops).map_or(list, |of| &of[0]) == route)
 }
 
 /// `name in low..high`
@@ -43,39 +43,42 @@ fn index_range(clause: &Clause) -> Option<(LocalId, &Term, &Term)> {
 }
 
 /// The offsets of the stops that a term reads by this index, if it uses the index for nothing else.
-fn offsets(local: LocalId, term: &Term) -> Read<(i64, i64)> {
+fn offsets(route: &Term, local: LocalId, term: &Term) -> Lowered<(i64, i64)> {
     let mut offsets = Vec::new();
     let rest = tree::replace(term, &mut |part| {
-        offsets.push(stop_offset(local, part)?);
-        Some(Kind::Variable(ROUTE).at(part.span))
+        offsets.push(stop_offset(route, local, part)?);
+        Some(route.clone())
     });
-    need(!rest.mentions(local))?;
-    offsets.into_iter().minmax().into_option().ok_or(Miss::NoForm)
+    ensure(!rest.mentions(local))?;
+    offsets.into_iter().minmax().into_option().ok_or(Gap::NoForm)
 }
 
-/// Applies library functions to the route, the innermost first.
-fn of_route(functions: &[&str], span: Span) -> Read<Term> {
-    functions.iter().try_fold(Kind::Variable(ROUTE).at(span), |inner, name| {
-        Ok(Kind::Builtin(library::function(name).ok_or(Miss::NoForm)?, vec![inner]).at(span))
-    })
+fn call(function: Builtin, argument: &Term) -> Term {
+    Kind::Builtin(function, vec![argument.clone()]).at(argument.span)
 }
 
-fn with_first(clause: Clause, rest: &Term) -> Read<Comprehension> {
-    let Kind::Comprehension(rest) = &rest.kind else { return Err(Miss::NoForm) };
+fn with_first(clause: Clause, rest: &Term) -> Lowered<Comprehension> {
+    let Kind::Comprehension(rest) = &rest.kind else { return Err(Gap::NoForm) };
     Ok(Comprehension {
         clauses: [clause].into_iter().chain(rest.clauses.iter().cloned()).collect(),
         ..rest.clone()
     })
 }
 
-impl Reader<'_> {
+impl Lowering<'_> {
     /// The same fold over the route's parts, and whether it skips the pairs of successive stops.
-    pub(super) fn without_indices(&mut self, whole: &Comprehension) -> Read<(Comprehension, bool)> {
-        let (first, low, high) = whole.clauses.first().and_then(index_range).ok_or(Miss::NoForm)?;
-        need(!self.model.is_closed())?;
+    pub(super) fn without_indices(
+        &mut self,
+        whole: &Comprehension,
+    ) -> Lowered<(Comprehension, bool)> {
+        let (first, low, high) = whole.clauses.first().and_then(index_range).ok_or(Gap::NoForm)?;
+        let [variable] = self.problem.variables_of(high)[..] else { return Err(Gap::NoForm) };
+        let Shape::Structure(id) = self.variables[variable] else { return Err(Gap::NoForm) };
+        ensure(!self.route(id)?.domain.closed)?;
+        let route = &Kind::Variable(variable).at(high.span);
         let (low, high) = (
-            low.constant().and_then(|low| low.as_i64()).ok_or(Miss::NoForm)?,
-            self.past_length(high)?,
+            low.constant().and_then(|low| low.as_i64()).ok_or(Gap::NoForm)?,
+            self.past_length(id, high)?,
         );
         let span = whole.body.span;
         let after = |clauses: usize| {
@@ -89,28 +92,34 @@ impl Reader<'_> {
             && let Some(gap @ (1 | 2)) = offset_from(first, from)
         {
             let rest = after(2);
-            need(low == 1 && high + gap >= 1 && self.past_length(to)? == 1)?;
-            need(offsets(first, &rest)? == (0, 0) && offsets(second, &rest)? == (0, 0))?;
+            ensure(low == 1 && high + gap >= 1 && self.past_length(id, to)? == 1)?;
+            ensure(
+                offsets(route, first, &rest)? == (0, 0) && offsets(route, second, &rest)? == (0, 0),
+            )?;
             let rest = tree::replace(&rest, &mut |part| {
                 let local = [first, second]
                     .into_iter()
-                    .find(|&local| stop_offset(local, part).is_some())?;
+                    .find(|&local| stop_offset(route, local, part).is_some())?;
                 Some(Kind::Local(local).at(part.span))
             });
             let names = Pattern::Tuple(vec![Pattern::Name(first), Pattern::Name(second)]);
             return Ok((
-                with_first(Clause::For(names, of_route(&["stops", "pairs"], span)?), &rest)?,
+                with_first(
+                    Clause::For(names, call(Builtin::Pairs, &call(Builtin::Stops, route))),
+                    &rest,
+                )?,
                 gap == 2,
             ));
         }
         let rest = after(1);
-        let (least, greatest) = offsets(first, &rest)?;
-        need(low == 1 - least && high + greatest == 1)?;
-        let parts =
-            ["stops", "moves", "turns"].get((greatest - least) as usize).ok_or(Miss::NoForm)?;
+        let (least, greatest) = offsets(route, first, &rest)?;
+        ensure(low == 1 - least && high + greatest == 1)?;
+        let parts = [Builtin::Stops, Builtin::Moves, Builtin::Turns]
+            .get((greatest - least) as usize)
+            .ok_or(Gap::NoForm)?;
         let rest = tree::replace(&rest, &mut |part| {
             let (whole, place) =
-                (Kind::Local(first).at(part.span), stop_offset(first, part)? - least);
+                (Kind::Local(first).at(part.span), stop_offset(route, first, part)? - least);
             let step = match greatest - least {
                 0 => return Some(whole),
                 1 => whole,
@@ -118,21 +127,18 @@ impl Reader<'_> {
             };
             Some(Kind::Field(step, if place == 0 { Field::From } else { Field::To }).at(part.span))
         });
-        Ok((
-            with_first(Clause::For(Pattern::Name(first), of_route(&[parts], span)?), &rest)?,
-            false,
-        ))
+        Ok((with_first(Clause::For(Pattern::Name(first), call(*parts, route)), &rest)?, false))
     }
 
     /// `length(r) + so much`
-    pub(super) fn past_length(&mut self, term: &Term) -> Read<i64> {
-        match self.number(term)? {
-            Formula::Read(Reading::Length) => Ok(0),
-            Formula::Apply(Operation::Add, parts) => match parts[..] {
-                [Formula::Constant(past), Formula::Read(Reading::Length)] => Ok(past),
-                _ => Err(Miss::NoForm),
-            },
-            _ => Err(Miss::NoForm),
-        }
+    fn past_length(&mut self, id: StructureId, term: &Term) -> Lowered<i64> {
+        let Some((shape, crate::model::Literal::TRUE)) =
+            self.apart(&mut |lowering| lowering.shape(term))?
+        else {
+            return Err(Gap::NoForm);
+        };
+        difference(&self.number(&shape)?, &self.read(id, Reading::Length)?)?
+            .as_constant()
+            .ok_or(Gap::NoForm)
     }
 }

@@ -1,0 +1,89 @@
+//! A request, with the graphs of it that engines have asked for.
+
+use std::cell::OnceCell;
+
+use super::route::Analysis;
+use crate::base::fault::Outcome;
+use crate::base::limits::Watch;
+use crate::compile::{ConstraintGraph, Request, Style};
+use crate::model::StructureId;
+use crate::value::Domain;
+
+pub struct Task<'a> {
+    pub request: Request<'a>,
+    /// Only the plan is wanted, for `puz check` or `puz explain`.
+    pub is_dry_run: bool,
+    /// No other engine may answer, so one should not decline for being slow.
+    pub is_forced: bool,
+    graph: OnceCell<Option<ConstraintGraph<'a>>>,
+    route: OnceCell<Option<Analysis>>,
+}
+
+fn cached<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Outcome<T>) -> Outcome<&T> {
+    match cell.get() {
+        Some(made) => Ok(made),
+        None => make().map(|made| cell.get_or_init(|| made)),
+    }
+}
+
+impl<'a> Task<'a> {
+    pub fn new(request: Request<'a>) -> Task<'a> {
+        Task {
+            request,
+            is_dry_run: false,
+            is_forced: false,
+            graph: OnceCell::new(),
+            route: OnceCell::new(),
+        }
+    }
+
+    pub fn watch(&self) -> &'a Watch {
+        self.request.problem.watch()
+    }
+
+    /// Whether some variable has such a domain, which is known without lowering any rule.
+    pub fn has(&self, is_wanted: impl Fn(&Domain) -> bool) -> bool {
+        self.request.problem.variables.iter().any(|variable| is_wanted(&variable.domain))
+    }
+
+    pub fn graph(&self) -> Outcome<Option<&ConstraintGraph<'a>>> {
+        cached(&self.graph, || ConstraintGraph::new(&self.request, Style::Structured))
+            .map(Option::as_ref)
+    }
+
+    /// A graph of integers alone, for the caller to change.
+    pub fn flat_graph(&self) -> Outcome<Option<ConstraintGraph<'a>>> {
+        match self.graph.get() {
+            Some(Some(graph)) if !graph.encoding.is_structured => Ok(Some(graph.clone())),
+            _ => ConstraintGraph::new(&self.request, Style::Flat),
+        }
+    }
+
+    /// The graph, if it has no structure and all its open decisions are bits.
+    pub fn bits(&self) -> Outcome<Option<&ConstraintGraph<'a>>> {
+        let has_bits = |domain: &Domain| match domain {
+            Domain::Elements(set) => set.len() == 2,
+            _ => matches!(domain, Domain::Sets { .. } | Domain::Tilings(_)),
+        };
+        let graph = self.has(has_bits).then(|| self.graph()).transpose()?.flatten();
+        Ok(graph.filter(|it| {
+            it.encoding.structures.is_empty()
+                && it.open_decisions().all(|var| it.builder.is_bit(var))
+        }))
+    }
+
+    /// If presolve leaves one route and nothing else: the graph, and that route's tables.
+    pub fn route(&self) -> Outcome<Option<(&ConstraintGraph<'a>, &Analysis)>> {
+        if !self.has(|domain| matches!(domain, Domain::Routes(_))) {
+            return Ok(None);
+        }
+        let Some(graph) = self.graph()?.filter(|graph| graph.is_one_structure()) else {
+            return Ok(None);
+        };
+        let analysis = cached(&self.route, || Analysis::of(graph, StructureId(0)))?;
+        Ok(analysis
+            .as_ref()
+            .filter(|analysis| analysis.keeps_domains)
+            .map(|analysis| (graph, analysis)))
+    }
+}
