@@ -113,7 +113,15 @@ impl<'a> ConstraintGraph<'a> {
             method: Vec::new(),
             style,
         };
-        presolve::presolve(&mut graph, sides);
+        presolve::presolve(&mut graph, sides, request.aim);
+        let (decisions, demands) = (graph.open_decisions().count(), graph.builder.demands.len());
+        let (structures, defined) = (
+            graph.encoding.structures.len(),
+            graph.builder.domains.len() - graph.builder.decisions,
+        );
+        graph.method.push(format!(
+            "The constraint graph has structures: {structures}, decisions: {decisions}, other variables: {defined}, demands: {demands}."
+        ));
         // A stop makes forms give up, so what was lowered is of no use.
         problem.watch().check()?;
         Ok(Some(graph))

@@ -49,13 +49,7 @@ impl<'r> Rewriter<'r> {
 
     /// One that keeps whatever depends on none of these decisions.
     pub fn of_changes(builder: &'r mut Builder, changed: &[Var]) -> Rewriter<'r> {
-        let mut is_kept = vec![true; builder.domains.len()];
-        changed.iter().for_each(|&var| is_kept[var] = false);
-        for var in builder.decisions..is_kept.len() {
-            is_kept[var] = builder
-                .form(var)
-                .is_none_or(|form| form.inputs().into_iter().all(|input| is_kept[input]));
-        }
+        let is_kept = builder.independent_of(changed);
         Rewriter { is_kept, ..Rewriter::new(builder, usize::MAX) }
     }
 

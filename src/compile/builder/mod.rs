@@ -231,6 +231,18 @@ impl Builder {
         combine([(1, &settled)])
     }
 
+    /// For each variable, whether it depends on none of these decisions.
+    pub fn independent_of(&self, decisions: &[Var]) -> Vec<bool> {
+        let mut is_free = vec![true; self.domains.len()];
+        decisions.iter().for_each(|&var| is_free[var] = false);
+        for var in self.decisions..is_free.len() {
+            is_free[var] = self
+                .form(var)
+                .is_none_or(|form| form.inputs().into_iter().all(|input| is_free[input]));
+        }
+        is_free
+    }
+
     /// The variables that these depend on, themselves included, in ascending order. None if there are more than `most`.
     pub fn cone(&self, roots: impl IntoIterator<Item = Var>, most: usize) -> Option<Vec<Var>> {
         let (mut seen, mut waiting) = (FxHashSet::default(), Vec::from_iter(roots));

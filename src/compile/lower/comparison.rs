@@ -103,7 +103,8 @@ impl Lowering<'_> {
             }
         }
         if one.is_set() {
-            parts.extend([self.is_subset(one, other)?, self.is_subset(other, one)?]);
+            let (one, other) = (self.merged(one), self.merged(other));
+            parts.extend([self.is_subset(&one, &other)?, self.is_subset(&other, &one)?]);
         } else if is_sorted(one)
             && is_sorted(other)
             && let (Ok(these), Ok(those)) = (self.tallies(one), self.tallies(other))
@@ -137,6 +138,12 @@ impl Lowering<'_> {
             }
         }
         self.builder.all(parts)
+    }
+
+    /// A set whose items are known, with each of them in one entry.
+    fn merged(&mut self, set: &Arc<Many>) -> Arc<Many> {
+        let are_known = set.entries.iter().all(|entry| entry.item.known().is_some());
+        are_known.then(|| self.in_order(set).ok()).flatten().unwrap_or_else(|| set.clone())
     }
 
     fn is_subset(&mut self, inner: &Many, outer: &Many) -> Lowered<Literal> {

@@ -66,17 +66,55 @@ pub fn find(graph: &mut ConstraintGraph) -> Vec<Definition> {
     definitions
 }
 
+/// A number that the objective pushes against the only demand on it is best at that bound, if its domain reaches so far.
+pub fn dominant(graph: &ConstraintGraph) -> Option<Definition> {
+    let builder = &graph.builder;
+    let [(var, pull)] = graph.objective.as_ref()?.terms[..] else { return None };
+    let unknown_of = |var: Var| graph.problem.variables[graph.encoding.owners[var]].leaf.0;
+    let is_alone = || {
+        (0..builder.decisions).filter(|&other| unknown_of(other) == unknown_of(var)).count() == 1
+    };
+    (var < builder.decisions
+        && builder.is_open(var)
+        && !builder.domains[var].has_gaps()
+        && is_alone())
+    .then_some(())?;
+    let is_free = builder.independent_of(&[var]);
+    let &(literal, origin) =
+        builder.demands.iter().filter(|(literal, _)| !is_free[literal.var]).exactly_one().ok()?;
+    let Form::Compare(sum, Test::NotPositive) = builder.form(literal.var)? else { return None };
+    let excess = if literal.value { sum.clone() } else { sum.negated().plus(1) };
+    let sum = Linear::combine([(-pull.signum(), &excess), (1, &Linear::var(var))])?;
+    let (range, domain) = (builder.range(&sum).ok()?, &builder.domains[var]);
+    let reaches = if pull > 0 { range.high <= domain.high } else { range.low >= domain.low };
+    let is_plain = |input: Var| {
+        builder
+            .cone([input], usize::MAX)
+            .into_iter()
+            .flatten()
+            .all(|part| part != var && is_decodable(builder, part))
+    };
+    let definition = Definition { var, sum, origin };
+    (reaches
+        && definition.sum.terms.iter().all(|term| is_plain(term.0))
+        && is_safe(graph, &definition))
+    .then_some(definition)
+}
+
+/// Whether its value can be worked out from those of its inputs, or from a structure.
+fn is_decodable(builder: &Builder, var: Var) -> bool {
+    builder.form(var).is_none_or(|form| {
+        form.is_function() || matches!(form, Form::Reading(_, it) if it.is_numeric())
+    })
+}
+
 /// For each variable, the unknowns whose decisions it depends on.
 fn extend_reads(reads: &mut Vec<Unknowns>, builder: &Builder, bits: &[Unknowns]) {
     for var in reads.len()..builder.domains.len() {
         reads.push(match builder.form(var) {
-            None if builder.is_open(var) => bits[var],
-            None => 0,
-            Some(Form::Reading(_, reading)) if reading.is_numeric() => 0,
-            Some(form) if form.is_function() => {
-                form.inputs().into_iter().fold(0, |all, input| all | reads[input])
-            }
-            Some(_) => Unknowns::MAX,
+            _ if !is_decodable(builder, var) => Unknowns::MAX,
+            None => bits[var] * u64::from(builder.is_open(var)),
+            Some(form) => form.inputs().into_iter().fold(0, |all, input| all | reads[input]),
         });
     }
 }

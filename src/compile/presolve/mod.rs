@@ -5,9 +5,9 @@ mod definitions;
 
 use itertools::Itertools;
 
-use super::ConstraintGraph;
 use super::builder::Lowered;
 use super::rewrite::Rewriter;
+use super::{Aim, ConstraintGraph};
 use crate::model::{Linear, Literal, Origin, Values, Var};
 use definitions::Definition;
 
@@ -15,11 +15,14 @@ use definitions::Definition;
 const MOST_ROUNDS: usize = 6;
 
 /// `sides` is `Lowering::sides`.
-pub fn presolve(graph: &mut ConstraintGraph, sides: Vec<[Linear; 2]>) {
+pub fn presolve(graph: &mut ConstraintGraph, sides: Vec<[Linear; 2]>, aim: Aim) {
     // A step that gives up leaves a graph with the same solutions.
     let _ = cliques::gather(graph, sides);
     for _ in 0..MOST_ROUNDS {
-        let definitions = definitions::find(graph);
+        let mut definitions = definitions::find(graph);
+        if definitions.is_empty() && aim == Aim::One && graph.is_whole {
+            definitions.extend(definitions::dominant(graph));
+        }
         let is_done = definitions.is_empty() && graph.builder.stale.is_empty();
         if is_done || graph.builder.is_refuted || substitute(graph, &definitions).is_err() {
             break;

@@ -51,13 +51,19 @@ pub fn tidy(model: &mut Selection) {
         (says_something(&rule.cover) || !rule.gaps.is_empty()) && can_bind(&rule.when)
     });
     let everything = allowed.size();
-    for cover in model.covers.split_off(model.cells).into_iter().filter(says_something) {
+    let stated = model.covers.split_off(model.cells);
+    let cells = model.covers.iter().map(|cell| cell.members.clone()).zip(0..);
+    let cells: FxHashMap<_, usize> = cells.take_while(|_| !stated.is_empty()).collect();
+    for cover in stated.into_iter().filter(says_something) {
         if cover.members.len() == everything {
             model.size = (model.size.0.max(cover.low), model.size.1.min(cover.high));
+        } else if let Some(&cell) = cells.get(&cover.members).filter(|_| cover.low == 1) {
+            model.covers[cell].low = 1;
         } else {
             model.covers.push(cover);
         }
     }
+    fill_cells(model);
 }
 
 /// Adds only what every solution satisfies.
@@ -236,5 +242,12 @@ fn fill_cells(model: &mut Selection) {
         model.size = (1, 0);
     } else if area == model.cells as i64 {
         model.covers[..model.cells].iter_mut().for_each(|cell| cell.low = 1);
+        // The cells now say that there are so many tiles.
+        if by_size == area
+            && model.size.0 <= model.size.1
+            && model.allowed.ones().map(|tile| areas[tile as usize]).all_equal()
+        {
+            model.size = (0, model.options);
+        }
     }
 }

@@ -55,6 +55,11 @@ pub fn translate(task: &Task) -> Outcome<Option<Translation>> {
             let uses = ids.clone().filter_map(uses).collect();
             (cells, uses)
         }
+        None if let Some(dual) = by_exact_covers(model)
+            .filter(|_| ids.clone().all(|it| label(it).as_cell().is_none())) =>
+        {
+            dual
+        }
         None => ids.clone().map(|option| (label(option), Uses::from_slice(&[option]))).unzip(),
     };
     let mut decisions = Decisions {
@@ -101,6 +106,18 @@ pub fn translate(task: &Task) -> Outcome<Option<Translation>> {
         decode: Box::new(decode),
         forms,
     }))
+}
+
+/// Options that all lie in covers with room for one are tiles by another name, and those covers their cells.
+fn by_exact_covers(model: &Selection) -> Option<(Vec<Value>, Vec<Uses>)> {
+    let (mut places, mut uses) = (Vec::new(), vec![Uses::new(); model.options]);
+    for cover in
+        model.covers.iter().filter(|cover| cover.high == 1).unique_by(|cover| &cover.members)
+    {
+        cover.members.iter().for_each(|&option| uses[option as usize].push(places.len() as ItemId));
+        places.push(places.len().into());
+    }
+    model.allowed.ones().all(|option| !uses[option as usize].is_empty()).then_some((places, uses))
 }
 
 fn table(weights: &[i64]) -> Weights {

@@ -11,11 +11,11 @@ use crate::value::Domain;
 
 /// The nodes of propagation's first turn. Each later one has four times as many.
 const FIRST_TURN: u64 = 1_000;
-const LAST_TURN: u64 = 64_000;
+const LAST_TURN: u64 = 16_000;
 /// A turn ends sooner on a large graph: its nodes times the graph's variables are at most this.
 const MOST_TURN_WORK: u64 = 40_000_000;
 /// A node of propagation costs about as much as so many of the cover engine's.
-const COVER_NODES: u64 = 8;
+const COVER_NODES: u64 = 16;
 /// Beside a set, unknowns with no more values than this in all are tried one by one.
 const FEW_HELPER_VALUES: u64 = 256;
 /// A first stage whose tree is larger than this is worse than searching all the unknowns together.
@@ -151,7 +151,9 @@ fn take_turns(task: &Task, propagation: Plan, crew: &Crew) -> Outcome<Choice> {
         Ok(settled) => return Ok(Choice::Engine(Cover, settled)),
     };
     let variables = task.graph()?.map_or(1, |graph| graph.builder.domains.len().max(1));
-    let last = (MOST_TURN_WORK / variables as u64).clamp(FIRST_TURN, LAST_TURN);
+    // The size of a count can be estimated, so it needs no long turns.
+    let longest = if task.request.aim == Aim::Count { FIRST_TURN } else { LAST_TURN };
+    let last = (MOST_TURN_WORK / variables as u64).clamp(FIRST_TURN, longest);
     for nodes in std::iter::successors(Some(FIRST_TURN), |nodes| Some(4 * nodes))
         .take_while(|&nodes| nodes <= last)
     {

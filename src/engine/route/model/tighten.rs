@@ -4,10 +4,7 @@ use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{
-    Formula, Hit, HopId, Interval, Item, MOST_LOCAL_NODES, Operation, Quota, Reading, RouteModel,
-    Sum,
-};
+use super::{Formula, Hit, HopId, Interval, Item, Operation, Quota, Reading, RouteModel, Sum};
 
 impl RouteModel {
     /// Adds a true-or-false formula, and says what it became.
@@ -15,7 +12,6 @@ impl RouteModel {
         if let Formula::Apply(Operation::Least, parts) = condition {
             return parts.into_iter().fold("", |_, part| self.require(part));
         }
-        let condition = self.by_single_stops(&condition).unwrap_or(condition);
         let absorbed = match condition.readings()[..] {
             [] if condition.interval(&|_| Interval::exactly(0)).low == 1 => Some("always true"),
             [] => {
@@ -35,28 +31,6 @@ impl RouteModel {
             self.conditions.push(condition);
             "bounds kept as the route grows"
         })
-    }
-
-    /// A condition on one node's stops and on sums over a few more, with each node read alone.
-    fn by_single_stops(&self, condition: &Formula) -> Option<Formula> {
-        let (stops, others): (Vec<_>, Vec<_>) =
-            condition.readings().into_iter().partition(|&read| self.stop_read(read).is_some());
-        if stops.is_empty() || others.is_empty() {
-            return None;
-        }
-        let spelt_out = |reading| {
-            let Reading::Sum(sum) = reading else { return None };
-            let sum = &self.sums[sum];
-            let weighted = (0..)
-                .zip(&sum.stops)
-                .filter(|&(_, &weight)| weight != 0)
-                .map(|(node, &weight)| Formula::Read(Reading::Hits(node, Hit::Stop)).times(weight));
-            (sum.weights().count() == sum.stops.len())
-                .then(|| (Formula::Read(reading), Formula::apply(Operation::Add, weighted)))
-        };
-        let sums: FxHashMap<_, _> = others.into_iter().map(spelt_out).collect::<Option<_>>()?;
-        let condition = condition.replaced(&mut |part| sums.get(part).cloned());
-        (condition.readings().len() <= MOST_LOCAL_NODES).then_some(condition)
     }
 
     fn bound_length(&mut self, condition: &Formula) -> Option<&'static str> {

@@ -39,7 +39,9 @@ impl Translator<'_> {
                 Some(Reading::Stops(_) | Reading::Passes(_) | Reading::Edge(_))
             )
         };
-        if sum.terms.len() > route::MOST_LOCAL_NODES || !sum.terms.iter().all(is_hit) {
+        if let Some(formula) = self.as_degree(sum) {
+            return Some(formula);
+        } else if sum.terms.len() > route::MOST_LOCAL_NODES || !sum.terms.iter().all(is_hit) {
             return self.tabled(sum);
         }
         let terms: Vec<Formula> = sum
@@ -51,6 +53,33 @@ impl Translator<'_> {
             Operation::Add,
             terms.into_iter().chain([Formula::Constant(sum.constant)]),
         ))
+    }
+
+    /// The edges at a node of a closed route are used twice for each stop there.
+    fn as_degree(&self, sum: &Linear) -> Option<Formula> {
+        let graph = &self.route.domain.graph;
+        let factor = sum.terms.iter().map(|term| term.1).all_equal_value().ok().and_then(weight)?;
+        let edge = |&(var, _): &(Var, i64)| {
+            if let Reading::Edge(edge) = self.reading(var)? { Some(*edge) } else { None }
+        };
+        let edges = sum
+            .terms
+            .iter()
+            .map(edge)
+            .collect::<Option<Vec<_>>>()?
+            .into_iter()
+            .sorted()
+            .collect_vec();
+        let has_just_those = |&node: &Node| {
+            let links = || graph.arcs_from(node).map(|arc| graph.link(arc));
+            links().all(|link| link.to != node)
+                && links().map(|link| link.edge).sorted().eq(edges.iter().copied())
+        };
+        let first = graph.link(graph.edge_arc(edges[0]));
+        let node = [first.from, first.to].into_iter().find(has_just_those)?;
+        let stops = Formula::Read(route::Reading::Hits(node, route::Hit::Stop)).times(2 * factor);
+        (self.model.is_closed() && graph.is_two_way() && !graph.is_digraph())
+            .then(|| Formula::apply(Operation::Add, [stops, Formula::Constant(sum.constant)]))
     }
 
     pub(super) fn tabled(&mut self, sum: &Linear) -> Option<Formula> {
