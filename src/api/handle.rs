@@ -1,10 +1,10 @@
 //! A run, as another thread sees it.
 
-use crate::base::limits::{Progress, Stop, Watch};
+use crate::base::limits::{Progress, Stop, StopToken};
 
 /// Follows and cancels an [`Interpreter`](crate::Interpreter) from any thread.
 #[derive(Clone, Debug)]
-pub struct Handle(pub(super) Watch);
+pub struct Handle(pub(super) StopToken);
 
 impl Handle {
     /// Stops the run, whose answers then give what was proven so far.

@@ -5,8 +5,8 @@ use std::io::{self, Read};
 use serde::Deserialize;
 
 use super::Error;
-use crate::base::fault::Mistake;
-use crate::base::limits::Watch;
+use crate::base::fault::Diagnostic;
+use crate::base::limits::StopToken;
 use crate::base::source::{Source, decode};
 use crate::query::{Options, journal};
 use crate::search::Shard;
@@ -27,7 +27,7 @@ pub fn merge(
     outputs: impl IntoIterator<Item = (String, io::Result<impl Read>)>,
     options: Options,
 ) -> Result<(Source, Options), Error> {
-    let memory = options.memory_limit.unwrap_or_else(|| Watch::default().memory_limit());
+    let memory = options.memory_limit.unwrap_or_else(|| StopToken::default().memory_limit());
     let mut results = Vec::new();
     for (name, reader) in outputs {
         let found = results_in(&name, reader, memory)?;
@@ -41,11 +41,11 @@ fn results_in(
     name: &str,
     reader: io::Result<impl Read>,
     memory: u64,
-) -> Result<Vec<String>, Mistake> {
+) -> Result<Vec<String>, Diagnostic> {
     const HOW: &str = "save the whole output of `puz FILE --shard I/N --json`";
     const AGAIN: &str =
         "run that shard to its end; with `--checkpoint`, the same command resumes it";
-    let refusal = |why: String, hint| Mistake::new(format!("`{name}` {why}")).hint(hint);
+    let refusal = |why: String, hint| Diagnostic::new(format!("`{name}` {why}")).hint(hint);
     // Its bytes and its text are held at once.
     let (mut bytes, most) = (Vec::new(), memory / 3);
     let read = reader.and_then(|reader| reader.take(most + 1).read_to_end(&mut bytes));

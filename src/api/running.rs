@@ -49,7 +49,7 @@ impl Interpreter {
 
     /// What follows and cancels the runs of this interpreter, and of its clones.
     pub fn handle(&self) -> Handle {
-        Handle(self.watch.clone())
+        Handle(self.token.clone())
     }
 
     fn answers(&mut self, source: Source) -> Result<Vec<Answer>, Vec<Error>> {

@@ -5,7 +5,7 @@ use std::io::{self, Cursor, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::host::{Entry, HOST};
 use crate::base::limits::DATA_BYTES;
 
@@ -44,7 +44,7 @@ impl Archive {
         Archive(Some(Arc::new(Store { folder, reach, contents })))
     }
 
-    pub fn open(&self, path: &Path) -> Result<Box<dyn Read>, Mistake> {
+    pub fn open(&self, path: &Path) -> Result<Box<dyn Read>, Diagnostic> {
         let Some(store) = &self.0 else { return plain_file(path) };
         let (name, mut contents) = (store.name(path), store.contents());
         if !contents.files.contains_key(name) {
@@ -98,11 +98,11 @@ impl Store {
 }
 
 impl Reach {
-    fn admit(&self, path: &Path) -> Result<(), Mistake> {
+    fn admit(&self, path: &Path) -> Result<(), Diagnostic> {
         let name = path.display();
         match self {
             Reach::Anywhere => Ok(()),
-            Reach::Nowhere => Err(Mistake::new(format!("the shards do not carry {name}")).hint(
+            Reach::Nowhere => Err(Diagnostic::new(format!("the shards do not carry {name}")).hint(
                 "`merge` reads nothing but the shards: run them again where that file can be read",
             )),
             Reach::Within(places) => {
@@ -114,7 +114,7 @@ impl Reach {
                     "a shard would carry a copy of {}, which is outside the puzzle's folder",
                     real.display()
                 );
-                Err(Mistake::new(message).hint(format!(
+                Err(Diagnostic::new(message).hint(format!(
                     "if whoever gets the shard may see that file, add `--allow-read {}`",
                     real.parent().unwrap_or(&real).display()
                 )))
@@ -124,26 +124,26 @@ impl Reach {
 }
 
 /// A pipe or a device may never answer, and would not give the same text twice.
-fn plain_file(path: &Path) -> Result<Box<dyn Read>, Mistake> {
+fn plain_file(path: &Path) -> Result<Box<dyn Read>, Diagnostic> {
     let name = path.display();
     match HOST.entry(path) {
         Ok(Entry::Folder) => Err(unreadable(name, &ErrorKind::IsADirectory.into())),
         Ok(Entry::Other) => {
-            Err(Mistake::new(format!("{name} is a pipe or a device, not a plain file"))
+            Err(Diagnostic::new(format!("{name} is a pipe or a device, not a plain file"))
                 .hint("save what it gives in a file, and name that"))
         }
         _ => HOST.open(path).map_err(|error| unreadable(name, &error)),
     }
 }
 
-pub fn unreadable(name: impl std::fmt::Display, error: &io::Error) -> Mistake {
+pub fn unreadable(name: impl std::fmt::Display, error: &io::Error) -> Diagnostic {
     match error.kind() {
-        ErrorKind::NotFound => Mistake::new(format!("there is no file {name}"))
+        ErrorKind::NotFound => Diagnostic::new(format!("there is no file {name}"))
             .hint("check its spelling and its folder"),
         ErrorKind::IsADirectory => {
-            Mistake::new(format!("{name} is a folder")).hint("name a file in it")
+            Diagnostic::new(format!("{name} is a folder")).hint("name a file in it")
         }
-        _ => Mistake::new(format!("can't read {name}: {error}"))
+        _ => Diagnostic::new(format!("can't read {name}: {error}"))
             .hint("check that it is a file which you may read"),
     }
 }

@@ -7,7 +7,7 @@ pub type Outcome<T> = Result<T, Fault>;
 
 /// Something that the user must change.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Mistake {
+pub struct Diagnostic {
     pub message: String,
     pub hint: Option<String>,
     pub place: Place,
@@ -25,26 +25,26 @@ pub enum Place {
     At(Span),
 }
 
-impl Mistake {
-    pub fn new(message: impl Into<String>) -> Mistake {
-        Mistake { message: message.into(), hint: None, place: Place::Unknown }
+impl Diagnostic {
+    pub fn new(message: impl Into<String>) -> Diagnostic {
+        Diagnostic { message: message.into(), hint: None, place: Place::Unknown }
     }
 
-    pub fn hint(self, hint: impl Into<String>) -> Mistake {
-        Mistake { hint: Some(hint.into()), ..self }
+    pub fn hint(self, hint: impl Into<String>) -> Diagnostic {
+        Diagnostic { hint: Some(hint.into()), ..self }
     }
 
     /// A general hint, which gives way to a particular one.
-    pub fn or_hint(self, hint: impl Into<String>) -> Mistake {
+    pub fn or_hint(self, hint: impl Into<String>) -> Diagnostic {
         if self.hint.is_some() { self } else { self.hint(hint) }
     }
 
-    pub fn at(self, span: Span) -> Mistake {
-        Mistake { place: Place::At(span), ..self }
+    pub fn at(self, span: Span) -> Diagnostic {
+        Diagnostic { place: Place::At(span), ..self }
     }
 
-    pub fn at_argument(self, index: usize) -> Mistake {
-        Mistake { place: Place::Argument { index, offset: None }, ..self }
+    pub fn at_argument(self, index: usize) -> Diagnostic {
+        Diagnostic { place: Place::Argument { index, offset: None }, ..self }
     }
 
     /// The same report for a value that does not exist, such as a quotient by zero.
@@ -55,9 +55,9 @@ impl Mistake {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Fault {
-    Mistake(Box<Mistake>),
+    Diagnostic(Box<Diagnostic>),
     /// Makes a rule false if it depends on an unknown, and is a mistake otherwise.
-    Undefined(Box<Mistake>),
+    Undefined(Box<Diagnostic>),
     /// The expression read an unknown that has no value yet.
     NeedsUnknown(Span),
     /// A limit was reached, now or in an earlier answer that this one uses.
@@ -67,7 +67,7 @@ pub enum Fault {
 impl Fault {
     /// Gives the fault this place, unless it has one.
     pub fn or_at(mut self, span: Span) -> Fault {
-        if let Fault::Mistake(mistake) | Fault::Undefined(mistake) = &mut self
+        if let Fault::Diagnostic(mistake) | Fault::Undefined(mistake) = &mut self
             && !matches!(mistake.place, Place::At(_))
         {
             mistake.place = Place::At(span);
@@ -76,9 +76,9 @@ impl Fault {
     }
 }
 
-impl From<Mistake> for Fault {
-    fn from(mistake: Mistake) -> Fault {
-        Fault::Mistake(Box::new(mistake))
+impl From<Diagnostic> for Fault {
+    fn from(mistake: Diagnostic) -> Fault {
+        Fault::Diagnostic(Box::new(mistake))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The stated limits of the language, and the watch that stops a run.
+//! The stated limits of the language, and the stop token that stops a run.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
@@ -77,9 +77,9 @@ struct Shared {
 
 /// A flag that every long loop polls. Clones share it.
 #[derive(Clone, Debug, Default)]
-pub struct Watch(Arc<Shared>);
+pub struct StopToken(Arc<Shared>);
 
-impl Watch {
+impl StopToken {
     /// One relaxed load: cheap enough for any loop but a search kernel's.
     #[inline]
     pub fn check(&self) -> Result<(), Stop> {
@@ -129,13 +129,13 @@ impl Watch {
 
     /// Enforces these limits for as long as the guard lives.
     pub fn guard(&self, time: Option<Duration>, memory: Option<u64>) -> Guard {
-        let (watch, started) = (self.clone(), HOST.now());
+        let (token, started) = (self.clone(), HOST.now());
         self.0.memory_limit.store(memory.unwrap_or(0), Relaxed);
         ticking(move || {
             if time.is_some_and(|limit| HOST.since(started) >= limit) {
-                watch.stop(Stop::Time);
+                token.stop(Stop::Time);
             }
-            let _ = watch.reserve(0);
+            let _ = token.reserve(0);
         })
     }
 
@@ -147,28 +147,28 @@ impl Watch {
         self.0.memory_limit.load(Relaxed)
     }
 
-    /// A watch for an optional task, which stops after that time or when this one does.
-    pub fn briefly(&self, time: Duration) -> (Watch, Guard) {
-        let (outer, inner, started) = (self.clone(), Watch::default(), HOST.now());
+    /// A token for an optional task, which stops after that time or when this one does.
+    pub fn briefly(&self, time: Duration) -> (StopToken, Guard) {
+        let (outer, inner, started) = (self.clone(), StopToken::default(), HOST.now());
         inner.0.memory_limit.store(self.0.memory_limit.load(Relaxed), Relaxed);
-        let watch = inner.clone();
+        let token = inner.clone();
         let guard = ticking(move || {
             if outer.check().is_err() || HOST.since(started) >= time {
-                watch.stop(Stop::Time);
+                token.stop(Stop::Time);
             }
         });
         (inner, guard)
     }
 
-    /// A watch that stops this long after this one does.
-    pub fn with_grace(&self, time: Duration) -> (Watch, Guard) {
-        let (outer, inner, mut stopped_at) = (self.clone(), Watch::default(), None);
-        let watch = inner.clone();
+    /// A token that stops this long after this one does.
+    pub fn with_grace(&self, time: Duration) -> (StopToken, Guard) {
+        let (outer, inner, mut stopped_at) = (self.clone(), StopToken::default(), None);
+        let token = inner.clone();
         let guard = ticking(move || {
             if let Err(stop) = outer.check()
                 && HOST.since(*stopped_at.get_or_insert(HOST.now())) >= time
             {
-                watch.stop(stop);
+                token.stop(stop);
             }
         });
         (inner, guard)

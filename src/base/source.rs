@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::base::archive::Archive;
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 
 /// The text of any file: UTF-8, or what its byte-order mark says. Its lines end in `\n`.
-pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Mistake> {
+pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     let text = with_plain_line_ends(&text);
     // No text holds a zero byte, but UTF-16 without its mark would pass for UTF-8 that does.
@@ -15,7 +15,7 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Mistake> {
         if is_malformed { text.find(char::REPLACEMENT_CHARACTER) } else { text.find('\0') };
     let Some(at) = damage else { return Ok(text) };
     let line = text[..at].matches('\n').count() + 1;
-    Err(Mistake::new(format!("line {line} of {name} is not {} text", encoding.name()))
+    Err(Diagnostic::new(format!("line {line} of {name} is not {} text", encoding.name()))
         .hint("save the file again as plain text, and choose the encoding UTF-8"))
 }
 

@@ -70,7 +70,7 @@ pub fn tidy(name: &str) -> Cow<'_, str> {
 }
 
 /// Two of the names that differ, but that a reader would take for one.
-pub fn twins<'n>(names: impl IntoIterator<Item = &'n str>) -> Option<(&'n str, &'n str)> {
+pub fn look_alikes<'n>(names: impl IntoIterator<Item = &'n str>) -> Option<(&'n str, &'n str)> {
     let mut seen = FxHashMap::default();
     names.into_iter().find_map(|name| {
         let first = *seen.entry(plain(name).split_whitespace().join(" ")).or_insert(name);

@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Space;
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::source::Span;
 use crate::base::words::quote;
 use crate::tree::{
@@ -36,8 +36,8 @@ impl Dependence {
         program: &Program,
         source: u32,
         statements: &[Statement],
-        mistakes: &mut Vec<Mistake>,
-    ) -> Vec<Mistake> {
+        mistakes: &mut Vec<Diagnostic>,
+    ) -> Vec<Diagnostic> {
         let mut pass = Pass::new(self, program, mistakes);
         let has_question = pass.block(statements, false);
         pass.check_definitions(source);
@@ -48,7 +48,12 @@ impl Dependence {
         pass.warnings()
     }
 
-    pub fn check_parameter(&mut self, program: &Program, term: &Term, mistakes: &mut Vec<Mistake>) {
+    pub fn check_parameter(
+        &mut self,
+        program: &Program,
+        term: &Term,
+        mistakes: &mut Vec<Diagnostic>,
+    ) {
         Pass::new(self, program, mistakes).constant(term, "a parameter");
     }
 
@@ -61,7 +66,7 @@ impl Dependence {
 struct Pass<'p> {
     origins: &'p mut FxHashMap<Item, Origin>,
     program: &'p Program,
-    mistakes: &'p mut Vec<Mistake>,
+    mistakes: &'p mut Vec<Diagnostic>,
     mentioned: FxHashSet<GlobalId>,
     /// The unknowns in sight whose domains are constant, and that no rule has followed yet.
     before_rules: Vec<GlobalId>,
@@ -72,7 +77,11 @@ struct Pass<'p> {
 }
 
 impl<'p> Pass<'p> {
-    fn new(all: &'p mut Dependence, program: &'p Program, mistakes: &'p mut Vec<Mistake>) -> Self {
+    fn new(
+        all: &'p mut Dependence,
+        program: &'p Program,
+        mistakes: &'p mut Vec<Diagnostic>,
+    ) -> Self {
         Pass {
             origins: &mut all.0,
             program,
@@ -159,7 +168,7 @@ impl<'p> Pass<'p> {
             self.mentioned.insert(*global);
             self.constant(value, "what `verify` is given");
             if self.origins.get(&(Space::Value, *global)) != Some(&Origin::Unknown(*global)) {
-                let mistake = Mistake::new(format!("{} is not an unknown", self.name(*global)));
+                let mistake = Diagnostic::new(format!("{} is not an unknown", self.name(*global)));
                 let hint = "`verify` gives values to the names declared by `find`";
                 self.mistakes.push(mistake.hint(hint).at(value.span));
             }
@@ -191,7 +200,7 @@ impl<'p> Pass<'p> {
                     format!("{what} must be constant, but this depends on the unknown {name}");
                 let hint = "an unknown has a value only in a solution: ask `solve showing …` to see \
                             it, or state a rule with `require all(… for x in s)`";
-                self.mistakes.push(Mistake::new(message).hint(hint).at(term.span));
+                self.mistakes.push(Diagnostic::new(message).hint(hint).at(term.span));
                 Origin::Constants
             }
             other => other,
@@ -239,9 +248,9 @@ impl<'p> Pass<'p> {
         self.origins.get(&root).copied().unwrap_or(Origin::Constants)
     }
 
-    fn too_early(&self, global: GlobalId) -> Mistake {
+    fn too_early(&self, global: GlobalId) -> Diagnostic {
         let line = self.program.sources.line(self.program.globals[global].span);
-        Mistake::new(format!("this needs {}, which has no value yet", self.name(global)))
+        Diagnostic::new(format!("this needs {}, which has no value yet", self.name(global)))
             .hint(format!("it is declared on line {line}: declare it before this statement"))
     }
 
@@ -272,10 +281,10 @@ impl<'p> Pass<'p> {
         }
     }
 
-    fn warnings(&self) -> Vec<Mistake> {
+    fn warnings(&self) -> Vec<Diagnostic> {
         let unused = self.beside_rules.iter().filter(|unknown| !self.mentioned.contains(unknown));
         let unused = unused.map(|&unknown| {
-            Mistake::new(format!("no rule uses the unknown {}", self.name(unknown)))
+            Diagnostic::new(format!("no rule uses the unknown {}", self.name(unknown)))
                 .hint("each of its values makes another solution; remove it, or state its rule")
                 .at(self.program.globals[unknown].span)
         });
@@ -286,9 +295,9 @@ impl<'p> Pass<'p> {
                 }
                 false => "a rule holds for the questions below it in its block",
             };
-            Mistake::new("no question follows this rule").hint(hint).at(span)
+            Diagnostic::new("no question follows this rule").hint(hint).at(span)
         });
-        let mut warnings: Vec<Mistake> = unused.chain(idle).collect();
+        let mut warnings: Vec<Diagnostic> = unused.chain(idle).collect();
         warnings.sort_by_key(super::span_of);
         warnings.truncate(super::MOST_MISTAKES);
         warnings

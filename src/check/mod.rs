@@ -17,7 +17,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::base::archive::Archive;
-use crate::base::fault::{Mistake, Place};
+use crate::base::fault::{Diagnostic, Place};
 use crate::base::source::{Source, Span};
 use crate::eval::library::PRELUDE;
 use crate::syntax;
@@ -58,13 +58,13 @@ pub struct Checker {
     prelude_names: Arc<Names>,
     dependence: Dependence,
     types: Types,
-    warnings: Vec<Mistake>,
+    warnings: Vec<Diagnostic>,
 }
 
 /// The checking of one text, and of the files that it uses.
 struct Job<'c> {
     checker: &'c mut Checker,
-    mistakes: Vec<Mistake>,
+    mistakes: Vec<Diagnostic>,
     imports: Imports,
 }
 
@@ -88,7 +88,7 @@ impl Checker {
     }
 
     /// After a mistake nothing is declared, but the program keeps the text for the report.
-    pub fn check(&mut self, source: Source, mode: Mode) -> Result<Vec<Statement>, Vec<Mistake>> {
+    pub fn check(&mut self, source: Source, mode: Mode) -> Result<Vec<Statement>, Vec<Diagnostic>> {
         self.attempt(source, |job, source| {
             job.imports.start_at(&job.checker.program.sources, source);
             let (own, warnings) = job.file(source, mode);
@@ -98,7 +98,7 @@ impl Checker {
     }
 
     /// A text that is one constant expression.
-    pub fn expression(&mut self, source: Source) -> Result<Term, Vec<Mistake>> {
+    pub fn expression(&mut self, source: Source) -> Result<Term, Vec<Diagnostic>> {
         self.attempt(source, |job, source| {
             let mut term = job.lone_expression(source);
             let Checker { program, dependence, types, .. } = &mut *job.checker;
@@ -109,7 +109,7 @@ impl Checker {
     }
 
     /// What is legal but probably not meant, in the last text that was checked.
-    pub fn warnings(&self) -> &[Mistake] {
+    pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
 
@@ -131,7 +131,7 @@ impl Checker {
         &mut self,
         source: Source,
         work: impl FnOnce(&mut Job, u32) -> T,
-    ) -> Result<T, Vec<Mistake>> {
+    ) -> Result<T, Vec<Diagnostic>> {
         let source = self.program.sources.add(source);
         let mut trial = self.clone();
         let mut job =
@@ -153,7 +153,7 @@ impl Checker {
 
 impl Job<'_> {
     /// The statements of one source, and the warnings about them.
-    fn file(&mut self, source: u32, mode: Mode) -> (Vec<Statement>, Vec<Mistake>) {
+    fn file(&mut self, source: u32, mode: Mode) -> (Vec<Statement>, Vec<Diagnostic>) {
         let mut statements = self.resolve(source, mode);
         let Checker { program, dependence, types, .. } = &mut *self.checker;
         let warnings = dependence.check(program, source, &statements, &mut self.mistakes);
@@ -162,6 +162,6 @@ impl Job<'_> {
     }
 }
 
-fn span_of(mistake: &Mistake) -> Option<Span> {
+fn span_of(mistake: &Diagnostic) -> Option<Span> {
     if let Place::At(span) = mistake.place { Some(span) } else { None }
 }

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::builder::Builder;
 use super::encoding::{self, Encoding, Style};
-use super::judge::Question;
 use super::lower::{Lowering, SymmetryAsked};
+use super::opaque::Question;
 use super::shape::Shape;
 use super::{Account, Problem, Request, facts, presolve};
 use crate::base::fault::Outcome;
@@ -19,7 +19,7 @@ pub struct ConstraintGraph<'a> {
     /// The variables, their definitions and the demands.
     pub builder: Builder,
     pub encoding: Encoding,
-    /// The rules that the evaluator judges during a search, by the numbers in `Form::Judged`.
+    /// The rules that the evaluator judges during a search, by the numbers in `Form::Opaque`.
     pub questions: Vec<Question>,
     /// The objective, if it is a whole number; or else a positive multiple of it that is.
     pub objective: Option<Linear>,
@@ -59,9 +59,9 @@ impl<'a> ConstraintGraph<'a> {
         ascending: &[Var],
         strictly: bool,
     ) -> Outcome<Option<ConstraintGraph<'a>>> {
-        let (problem, mut builder) = (request.problem, Builder::new(request.problem.watch()));
+        let (problem, mut builder) = (request.problem, Builder::new(request.problem.token()));
         let encoding = encoding::encode(request, style, &mut builder)?;
-        problem.watch().check()?;
+        problem.token().check()?;
         let Some(mut encoding) = encoding else { return Ok(None) };
         for (one, next) in ascending.iter().map(|&var| Linear::var(var)).tuple_windows() {
             let Ok(ascends) = builder.at_most(&one.plus(strictly.into()), &next) else {
@@ -82,10 +82,10 @@ impl<'a> ConstraintGraph<'a> {
                 is_whole = false;
                 account.note(Origin::Rule(rule), None);
             } else if lowering.questions.len() > questions {
-                // A judge lets a mistake pass, for the evaluator to report if the rest holds.
+                // An opaque constraint lets a mistake pass, for the evaluator to report if the rest holds.
                 account.note(Origin::Rule(rule), None);
             }
-            problem.watch().check()?;
+            problem.token().check()?;
         }
         lowering.builder.origin = Origin::Domain;
         let scored =
@@ -123,7 +123,7 @@ impl<'a> ConstraintGraph<'a> {
             "The constraint graph has structures: {structures}, decisions: {decisions}, other variables: {defined}, demands: {demands}."
         ));
         // A stop makes forms give up, so what was lowered is of no use.
-        problem.watch().check()?;
+        problem.token().check()?;
         Ok(Some(graph))
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::facts;
 use super::residual::Residual;
 use crate::base::fault::Outcome;
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 use crate::base::source::Span;
 use crate::eval::{Environment, Evaluator};
 use crate::tree::{self, Kind, LocalId, Term, VariableId};
@@ -53,8 +53,8 @@ impl Problem {
         Evaluator::new(self.environment.clone())
     }
 
-    pub fn watch(&self) -> &Watch {
-        &self.environment.watch
+    pub fn token(&self) -> &StopToken {
+        &self.environment.token
     }
 
     pub fn has_wraps(&self) -> bool {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::problem::Leaf;
 use super::{Problem, Rule, Variable, facts, traps};
 use crate::base::fault::{Fault, Outcome};
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 use crate::base::source::Span;
 use crate::eval::{Binding, Environment, Evaluator};
 use crate::tree::{Builtin, GlobalId, Kind, Term, VariableId};
@@ -66,10 +66,10 @@ impl Puzzle {
         self
     }
 
-    /// The same puzzle, stopped by another watch.
-    pub fn watched_by(&self, watch: &Watch) -> Puzzle {
+    /// The same puzzle, stopped by another stop token.
+    pub fn stopped_by(&self, token: &StopToken) -> Puzzle {
         let mut puzzle = self.clone();
-        Arc::make_mut(&mut puzzle.environment).watch = watch.clone();
+        Arc::make_mut(&mut puzzle.environment).token = token.clone();
         puzzle
     }
 
@@ -112,7 +112,7 @@ impl Puzzle {
             let span = unknown.domain.span;
             let shape = match &unknown.given {
                 Some((value, place)) => match domain
-                    .adopt(value, problem.watch())
+                    .adopt(value, problem.token())
                     .map_err(|fault| fault.or_at(*place))?
                 {
                     Ok(value) => Kind::Chosen(value).at(span),
@@ -126,7 +126,7 @@ impl Puzzle {
                     let (variables, rules) = (&mut problem.variables, &mut own_rules);
                     let mut flattening = Flattening {
                         fixed: &self.fixed,
-                        watch: &self.environment.watch,
+                        token: &self.environment.token,
                         leaf: (index, 0),
                         span,
                         variables,
@@ -159,7 +159,7 @@ impl Puzzle {
 /// Makes the variables of one unknown.
 struct Flattening<'a> {
     fixed: &'a FxHashMap<Leaf, Value>,
-    watch: &'a Watch,
+    token: &'a StopToken,
     leaf: Leaf,
     span: Span,
     variables: &'a mut Vec<Variable>,
@@ -169,7 +169,7 @@ struct Flattening<'a> {
 impl Flattening<'_> {
     fn shape(&mut self, name: String, domain: &Domain) -> Outcome<Term> {
         let span = self.span;
-        self.watch.check()?;
+        self.token.check()?;
         match domain {
             Domain::Lists { of, sizes } if sizes.least == sizes.most => {
                 self.list(&name, of, sizes.least)

@@ -297,10 +297,10 @@ impl<'r> Rewriter<'r> {
                 .keeps_cover(cover)
                 .then_some(Literal { var: result, value: true })
                 .ok_or(Gap::NoForm),
-            Form::Judged(judge, vars) => {
+            Form::Opaque(opaque, vars) => {
                 let images = self.images(vars)?;
                 let vars = self.vars(&images)?;
-                self.builder.literal(Form::Judged(*judge, vars))
+                self.builder.literal(Form::Opaque(*opaque, vars))
             }
             _ => Err(Gap::NoForm),
         }

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::SweepPlan;
-use super::closed_form::Reckoning;
+use super::closed_form::Calculation;
 use crate::search::{Score, Tree};
 use crate::value::Value;
 
@@ -19,7 +19,7 @@ pub enum Planned {
     /// which leave nothing unchecked.
     Product(BigUint, Vec<Plan>),
     /// For `Aim::Count` with no objective: a calculation of the count, or of the classes if there is a group.
-    Reckoned(Reckoning),
+    Calculated(Calculation),
 }
 
 /// From what a space reads out to a value for each variable.

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::route::Analysis;
 use crate::base::fault::Outcome;
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 use crate::compile::{ConstraintGraph, Request, Style};
 use crate::model::StructureId;
 use crate::value::Domain;
@@ -37,8 +37,8 @@ impl<'a> Task<'a> {
         }
     }
 
-    pub fn watch(&self) -> &'a Watch {
-        self.request.problem.watch()
+    pub fn token(&self) -> &'a StopToken {
+        self.request.problem.token()
     }
 
     /// Whether some variable has such a domain, which is known without lowering any rule.

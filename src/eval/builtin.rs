@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::base::archive::Archive;
 use crate::base::fault::Outcome;
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 use crate::tree::Builtin;
 use crate::tree::Term;
 use crate::value::Value;
@@ -15,7 +15,7 @@ pub struct Call<'a> {
     pub arguments: &'a [Value],
     /// The arguments as they are written.
     pub terms: &'a [Term],
-    pub watch: &'a Watch,
+    pub token: &'a StopToken,
     /// The folder of the file that the call is written in.
     pub folder: &'a Path,
     pub archive: &'a Archive,

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::evaluator::Run;
-use crate::base::fault::{Mistake, Outcome};
+use crate::base::fault::{Diagnostic, Outcome};
 use crate::base::limits;
 use crate::tree::{Clause, Collect, Comprehension, Kind, Operator, Pattern};
 use crate::value::{self, Map, Set, Value};
@@ -13,7 +13,7 @@ type Visit<'v> = dyn FnMut(&mut Run) -> Outcome<ControlFlow<()>> + 'v;
 impl Run<'_> {
     /// Calls `visit` with the locals set to each choice of the clauses.
     pub fn generate(&mut self, clauses: &[Clause], visit: &mut Visit) -> Outcome<ControlFlow<()>> {
-        let watch = &self.environment.watch;
+        let token = &self.environment.token;
         match clauses {
             [] => visit(self),
             [Clause::If(condition), rest @ ..] => {
@@ -25,7 +25,7 @@ impl Run<'_> {
             }
             [Clause::For(pattern, source), rest @ ..] => {
                 let (collection, from_unknown) = self.traced_value(source)?;
-                let walked = collection.each(watch, &mut |item| {
+                let walked = collection.each(token, &mut |item| {
                     self.bind(pattern, item, from_unknown)?;
                     self.generate(rest, visit)
                 });
@@ -68,13 +68,13 @@ impl Run<'_> {
             })?;
             return Map::checked(entries).map(Value::Map);
         }
-        let watch = &self.environment.watch;
+        let token = &self.environment.token;
         let (mut items, mut count, mut sum) = (Vec::new(), 0_usize, Value::from(0_i64));
         let _ = self.generate(clauses, &mut |run| {
             match collect {
                 Collect::Count => count += usize::from(run.truth(body)?),
                 Collect::Sum => {
-                    let added = value::binary(Operator::Add, &sum, &run.value(body)?, watch);
+                    let added = value::binary(Operator::Add, &sum, &run.value(body)?, token);
                     sum = added.map_err(|fault| fault.or_at(body.span))?;
                 }
                 _ => push(&mut items, run.value(body)?, *collect)
@@ -99,13 +99,13 @@ impl Run<'_> {
 }
 
 #[inline]
-fn push<T: Ord>(items: &mut Vec<T>, item: T, collect: Collect) -> Result<(), Mistake> {
+fn push<T: Ord>(items: &mut Vec<T>, item: T, collect: Collect) -> Result<(), Diagnostic> {
     if items.len() == limits::ELEMENTS && collect != Collect::List {
         items.sort_unstable();
         items.dedup();
     }
     if items.len() == limits::ELEMENTS {
-        return Err(Mistake::new("this collection passes the limit of 10,000,000 elements")
+        return Err(Diagnostic::new("this collection passes the limit of 10,000,000 elements")
             .hint("`sum`, `count`, `all` and `any` of a comprehension build nothing, and have no such limit"));
     }
     items.push(item);
@@ -116,10 +116,12 @@ fn push<T: Ord>(items: &mut Vec<T>, item: T, collect: Collect) -> Result<(), Mis
 pub fn unpack(value: &Value, size: usize) -> Outcome<&[Value]> {
     match value {
         Value::Tuple(items) | Value::List(items) if items.len() == size => Ok(items),
-        Value::Cell(..) => Err(Mistake::new("a cell is not a tuple, so it can't be taken apart")
-            .hint("give it one name, as in `c`, and write `c.x` and `c.y`")
-            .into()),
-        _ => Err(Mistake::new(format!("`{}` does not have {size} parts", value.brief()))
+        Value::Cell(..) => {
+            Err(Diagnostic::new("a cell is not a tuple, so it can't be taken apart")
+                .hint("give it one name, as in `c`, and write `c.x` and `c.y`")
+                .into())
+        }
+        _ => Err(Diagnostic::new(format!("`{}` does not have {size} parts", value.brief()))
             .hint("give as many names as there are parts")
             .into()),
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::fault::Outcome;
-use crate::base::limits::{Stop, Watch};
+use crate::base::limits::{Stop, StopToken};
 use crate::tree::{GameId, GlobalId, Program, Term};
 use crate::value::Value;
 
@@ -13,7 +13,7 @@ pub type Winner = fn(&Arc<Environment>, GameId, &[Value], Option<&Value>) -> Out
 #[derive(Clone, Debug, Default)]
 pub struct Environment {
     pub program: Arc<Program>,
-    pub watch: Watch,
+    pub token: StopToken,
     /// Handed in, since the solver of games is built on the evaluator.
     pub winner: Option<Winner>,
     bindings: Vec<Binding>,

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::evaluator::{Local, Run, State};
 use super::{Binding, Call};
-use crate::base::fault::{Fault, Mistake, Outcome, Place};
+use crate::base::fault::{Diagnostic, Fault, Outcome, Place};
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::tree::{Builtin, Collect, FunctionId, GlobalId, Kind, Node, Term};
@@ -56,7 +56,7 @@ impl Run<'_> {
 
     fn compound(&mut self, term: &Node) -> Outcome<Value> {
         let (environment, reads) = (self.environment, self.state.unknown_reads);
-        let watch = &environment.watch;
+        let token = &environment.token;
         let own = match &term.kind {
             Kind::Constant(_) | Kind::Local(_) => return self.value(term),
             Kind::Chosen(value) => return Ok(self.read_unknown(value.clone())),
@@ -87,7 +87,7 @@ impl Run<'_> {
             Kind::Call(function, arguments) => return self.call(*function, arguments, term.span),
             Kind::Chain(first, rest) => {
                 return rest.iter().try_fold(self.value(first)?, |left, (operator, right)| {
-                    let result = value::binary(*operator, &left, &self.value(right)?, watch);
+                    let result = value::binary(*operator, &left, &self.value(right)?, token);
                     result
                         .map_err(|fault| self.settle(fault, first.span.through(right.span), reads))
                 });
@@ -104,8 +104,8 @@ impl Run<'_> {
             Kind::Map(entries) => super::comprehension::map_of(self.values(entries)?.into_vec()),
             Kind::Negate(inner) => value::negate(&self.value(inner)?),
             Kind::Binary(operator, left, right) => match self.lent(left, right) {
-                Some((left, right)) => value::binary(*operator, left, right, watch),
-                None => value::binary(*operator, &self.value(left)?, &self.value(right)?, watch),
+                Some((left, right)) => value::binary(*operator, left, right, token),
+                None => value::binary(*operator, &self.value(left)?, &self.value(right)?, token),
             },
             Kind::Index(base, index) => match self.lent(base, index) {
                 Some((base, index)) => value::index(base, index),
@@ -117,7 +117,7 @@ impl Run<'_> {
                     .map(|items| items[*index].clone())
             }
             Kind::Domain(form, parts) => {
-                let domain = Domain::build(*form, &self.values(parts)?, watch)
+                let domain = Domain::build(*form, &self.values(parts)?, token)
                     .map_err(|fault| self.place(fault, parts));
                 domain.map(Value::from)
             }
@@ -142,14 +142,14 @@ impl Run<'_> {
     fn defined_truth(&mut self, term: &Node) -> Outcome<bool> {
         match &term.kind {
             Kind::Compare(relation, left, right) => {
-                let watch = &self.environment.watch;
+                let token = &self.environment.token;
                 let holds = match self.lent(left, right) {
-                    Some((left, right)) => value::compare_watched(*relation, left, right, watch),
-                    None => value::compare_watched(
+                    Some((left, right)) => value::compare_stoppably(*relation, left, right, token),
+                    None => value::compare_stoppably(
                         *relation,
                         &self.value(left)?,
                         &self.value(right)?,
-                        watch,
+                        token,
                     ),
                 };
                 holds.map_err(|fault| fault.or_at(term.span))
@@ -164,7 +164,7 @@ impl Run<'_> {
             Kind::Comprehension(inner) if inner.collect == Collect::Any => self.finds(true, inner),
             _ => match self.value(term)? {
                 Value::Bool(truth) => Ok(truth),
-                other => Err(Mistake::new(format!(
+                other => Err(Diagnostic::new(format!(
                     "expected true or false, but this is {}",
                     other.type_name()
                 ))
@@ -202,7 +202,7 @@ impl Run<'_> {
     fn settle(&self, fault: Fault, span: Span, reads: u64) -> Fault {
         match fault.or_at(span) {
             Fault::Undefined(mistake) if self.state.unknown_reads == reads => {
-                Fault::Mistake(mistake)
+                Fault::Diagnostic(mistake)
             }
             other => other,
         }
@@ -228,7 +228,7 @@ impl Run<'_> {
             }
             Binding::Unset => {
                 let name = &environment.program.globals[global].name;
-                let mistake = Mistake::new(format!("`{name}` has no value yet"));
+                let mistake = Diagnostic::new(format!("`{name}` has no value yet"));
                 Err(mistake
                     .hint("declare it above the first call of this function")
                     .at(span)
@@ -239,9 +239,9 @@ impl Run<'_> {
 
     fn call(&mut self, function: FunctionId, arguments: &[Term], span: Span) -> Outcome<Value> {
         let environment = self.environment;
-        environment.watch.check()?;
+        environment.token.check()?;
         if self.state.calls > limits::RECURSION {
-            let mistake = Mistake::new("this recursion passes the limit of 10,000 calls deep");
+            let mistake = Diagnostic::new("this recursion passes the limit of 10,000 calls deep");
             return Err(mistake.hint("check that it has a case that ends it").at(span).into());
         }
         let mut parameters = SmallVec::<[Local; 4]>::new();
@@ -272,14 +272,14 @@ impl Run<'_> {
     fn builtin(&mut self, builtin: Builtin, arguments: &[Term], span: Span) -> Outcome<Value> {
         let (environment, reads) = (self.environment, self.state.unknown_reads);
         let result = self.values(arguments).and_then(|values| {
-            let (sources, watch) = (&environment.program.sources, &environment.watch);
+            let (sources, token) = (&environment.program.sources, &environment.token);
             let (folder, archive) = (&sources.get(span.source).folder, &sources.archive);
             let call =
-                Call { builtin, arguments: &values, terms: arguments, watch, folder, archive };
+                Call { builtin, arguments: &values, terms: arguments, token, folder, archive };
             (builtin.definition().run)(&call).map_err(|fault| {
                 match self.settle(self.place(fault, arguments), span, reads) {
                     Fault::Undefined(mistake) if !builtin.definition().partial => {
-                        Fault::Mistake(mistake)
+                        Fault::Diagnostic(mistake)
                     }
                     other => other,
                 }
@@ -296,7 +296,7 @@ impl Run<'_> {
     /// Points a fault that names an argument at it, or at the character within a plain string.
     #[cold]
     fn place(&self, fault: Fault, arguments: &[Term]) -> Fault {
-        let (Fault::Mistake(mistake) | Fault::Undefined(mistake)) = &fault else { return fault };
+        let (Fault::Diagnostic(mistake) | Fault::Undefined(mistake)) = &fault else { return fault };
         let Place::Argument { index, offset } = mistake.place else { return fault };
         let Some(argument) = arguments.get(index) else { return fault };
         let written = self.environment.program.sources.text(argument.span);
@@ -313,12 +313,12 @@ impl Run<'_> {
 }
 
 /// A torus equals its flat board, so a set of both would silently keep only one.
-fn check_no_board_is_lost(items: &[Value]) -> Result<(), Mistake> {
+fn check_no_board_is_lost(items: &[Value]) -> Result<(), Diagnostic> {
     let boards = || items.iter().filter_map(Value::as_set);
     let has_twin =
         |board: &Set| boards().any(|other| other.wrap() != board.wrap() && other.equals(board));
     if boards().filter(|board| !board.wrap().is_none() && !board.is_empty()).any(has_twin) {
-        return Err(Mistake::new(
+        return Err(Diagnostic::new(
             "two of these boards have the same cells, so a set would keep only one",
         )
         .hint("put boards that wrap differently in a list, with square brackets"));

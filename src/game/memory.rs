@@ -1,4 +1,4 @@
-//! What the prover remembers: a transposition table, and lemmas that cover many positions each.
+//! What proof search remembers: a transposition table, and lemmas that cover many positions each.
 
 use std::rc::Rc;
 
@@ -9,7 +9,7 @@ use super::rules::{Player, Position};
 use super::store::{Atoms, Store};
 use super::{ENDLESS, Plies};
 use crate::base::fault::Outcome;
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 use crate::value::Value;
 
 /// How many lemmas are kept for positions that differ only in their traced sets.
@@ -139,7 +139,7 @@ impl Memory {
         let proof = Proof { verdict, zone: zone.clone() };
         // So that it covers this position's siblings too.
         if self.is_tracing() {
-            self.add_lemma(position, goal, &proof, &Watch::default())?;
+            self.add_lemma(position, goal, &proof, &StopToken::default())?;
         }
         Ok(Some(proof))
     }
@@ -149,11 +149,11 @@ impl Memory {
         position: &Position,
         goal: Goal,
         proof: &Proof,
-        watch: &Watch,
+        token: &StopToken,
     ) -> Outcome<()> {
         let tables = &mut self.tables;
         tables.positions.pack(position, goal.attacker)?;
-        let id = tables.positions.find().map_or_else(|| tables.positions.add(watch), Ok)?;
+        let id = tables.positions.find().map_or_else(|| tables.positions.add(token), Ok)?;
         tables.entries.resize(tables.positions.len(), Entry::default());
         let (entry, zone) = (&mut tables.entries[id as usize], proof.zone.clone());
         match proof.verdict {
@@ -162,7 +162,7 @@ impl Memory {
             Verdict::Never => entry.too_few = Some((ENDLESS, zone)),
         }
         tables.zone_bytes += proof.zone.as_ref().map_or(0, |zone| zone_weight(zone));
-        if self.is_tracing() { self.add_lemma(position, goal, proof, watch) } else { Ok(()) }
+        if self.is_tracing() { self.add_lemma(position, goal, proof, token) } else { Ok(()) }
     }
 
     fn add_lemma(
@@ -170,13 +170,13 @@ impl Memory {
         position: &Position,
         goal: Goal,
         proof: &Proof,
-        watch: &Watch,
+        token: &StopToken,
     ) -> Outcome<()> {
         let family = match self.family(position, goal)? {
             Some(family) => family,
             None => {
                 self.tables.lemmas.push(Vec::new());
-                self.tables.families.add(watch)? as usize
+                self.tables.families.add(token)? as usize
             }
         };
         let zone = proof.zone.as_deref().map_or(&[][..], Zone::as_slice);

@@ -1,10 +1,10 @@
 //! Games and sequence puzzles.
 
-mod analyst;
-mod atlas;
 mod memory;
-mod prover;
+mod portfolio;
+mod proof_search;
 mod reads;
+mod retrograde;
 mod rules;
 mod sequence;
 mod settle;
@@ -16,12 +16,12 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use self::analyst::Analyst;
-pub use self::analyst::Strategy;
+use self::portfolio::Portfolio;
+pub use self::portfolio::Strategy;
 use self::rules::{Move, Player, Position, Rules};
 use self::sequence::Search;
 use self::variations::Commentator;
-use crate::base::fault::{Fault, Mistake, Outcome};
+use crate::base::fault::{Diagnostic, Fault, Outcome};
 use crate::base::limits::{self, Stop};
 use crate::base::words::counted;
 use crate::eval::{Environment, Evaluator};
@@ -92,11 +92,11 @@ pub fn play(
             within.map(|moves| format!("The limit is {}.", counted(moves, "move"))),
         );
     }
-    let mut analyst = Analyst::new(rules, horizon, strategy, true)?;
-    let played = if play.keys { keys(&mut analyst) } else { contest(&mut analyst, most_lines) };
+    let mut portfolio = Portfolio::new(rules, horizon, strategy, true)?;
+    let played = if play.keys { keys(&mut portfolio) } else { contest(&mut portfolio, most_lines) };
     concluded(
         played,
-        analyst.steps(),
+        portfolio.steps(),
         within.map(|moves| format!("Each player is allowed {}.", counted(moves, "move"))),
     )
 }
@@ -110,7 +110,7 @@ pub fn winner(
 ) -> Outcome<Value> {
     thread_local!(static DEPTH: Cell<usize> = const { Cell::new(0) });
     if DEPTH.get() == limits::NESTING {
-        return Err(Mistake::new("games within games pass the limit of 200 on nesting")
+        return Err(Diagnostic::new("games within games pass the limit of 200 on nesting")
             .hint("check whether a game asks for its own `winner`")
             .into());
     }
@@ -122,9 +122,9 @@ pub fn winner(
             let line = Search::default().shortest(&mut rules, &start, horizon)?;
             return Ok(line.map_or("none".into(), |line| line.len().into()));
         }
-        let mut analyst = Analyst::new(rules, horizon, Strategy::Both, false)?;
-        let win = analyst.soonest(&[0, 1], &start, horizon)?;
-        Ok(win.map_or("draw", |(winner, _)| analyst.rules.name(winner)).into())
+        let mut portfolio = Portfolio::new(rules, horizon, Strategy::Both, false)?;
+        let win = portfolio.soonest(&[0, 1], &start, horizon)?;
+        Ok(win.map_or("draw", |(winner, _)| portfolio.rules.name(winner)).into())
     };
     DEPTH.set(DEPTH.get() + 1);
     let answer = stacker::maybe_grow(1 << 20, 8 << 20, answer);
@@ -169,9 +169,9 @@ fn concluded(played: Outcome<Played>, nodes: u64, allowance: Option<String>) -> 
     Ok(Played { nodes, ..played })
 }
 
-fn contest(analyst: &mut Analyst, most_lines: Option<usize>) -> Outcome<Played> {
-    let win = analyst.soonest(&[0, 1], &analyst.rules.start.clone(), analyst.horizon)?;
-    let name = win.map_or("draw", |(winner, _)| analyst.rules.name(winner));
+fn contest(portfolio: &mut Portfolio, most_lines: Option<usize>) -> Outcome<Played> {
+    let win = portfolio.soonest(&[0, 1], &portfolio.rules.start.clone(), portfolio.horizon)?;
+    let name = win.map_or("draw", |(winner, _)| portfolio.rules.name(winner));
     let meaning = match win {
         Some((winner, plies)) => {
             format!(
@@ -183,9 +183,9 @@ fn contest(analyst: &mut Analyst, most_lines: Option<usize>) -> Outcome<Played> 
     };
     let mut played = Played::of(Finding::Value(name.into()), vec![meaning]);
     if most_lines.is_none() {
-        analyst.allow(2 * analyst.steps() + COMMENTARY_STEPS);
+        portfolio.allow(2 * portfolio.steps() + COMMENTARY_STEPS);
     }
-    played.commentary = Commentator::on(analyst, win, most_lines.unwrap_or(USUAL_LINES))?;
+    played.commentary = Commentator::on(portfolio, win, most_lines.unwrap_or(USUAL_LINES))?;
     Ok(played)
 }
 
@@ -196,19 +196,21 @@ fn openings(rules: &mut Rules, horizon: Plies) -> Outcome<Vec<(Move, Position)>>
     moves.map(|choice| rules.after(&start, &choice).map(|next| (choice, next))).collect()
 }
 
-fn keys(analyst: &mut Analyst) -> Outcome<Played> {
-    let start = analyst.rules.start.clone();
+fn keys(portfolio: &mut Portfolio) -> Outcome<Played> {
+    let start = portfolio.rules.start.clone();
     let (mut keys, mut commentary) = (Vec::new(), Vec::new());
-    for (choice, next) in openings(&mut analyst.rules, analyst.horizon)? {
-        if let Some((_, plies)) = analyst.soonest(&[0], &next, left_after(analyst.horizon, 1))? {
-            let name = analyst.rules.written(&start, &choice)?;
+    for (choice, next) in openings(&mut portfolio.rules, portfolio.horizon)? {
+        if let Some((_, plies)) =
+            portfolio.soonest(&[0], &next, left_after(portfolio.horizon, 1))?
+        {
+            let name = portfolio.rules.written(&start, &choice)?;
             commentary.push(format!("1. {name} wins in {}", moves_of(0, plies + 1)));
-            keys.push(analyst.rules.label(&start, &choice)?);
+            keys.push(portfolio.rules.label(&start, &choice)?);
         }
     }
     commentary.truncate(USUAL_LINES);
     let meaning =
-        vec![format!("The opening moves with which {} can force a win.", analyst.rules.name(0))];
+        vec![format!("The opening moves with which {} can force a win.", portfolio.rules.name(0))];
     Ok(Played { commentary, ..Played::of(Finding::Value(Value::set(keys)), meaning) })
 }
 

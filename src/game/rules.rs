@@ -8,10 +8,10 @@ use smallvec::SmallVec;
 
 use super::settle::Settler;
 use crate::base::fault::Outcome;
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 use crate::eval::{Environment, Evaluator};
 use crate::tree::{Clause, Game, GameId, GameMove, Kind, LocalId, Term};
-use crate::value::network::Named;
+use crate::value::graphs::Named;
 use crate::value::{Value, check_elements};
 
 /// A place in `Game::players`.
@@ -94,8 +94,8 @@ impl Rules {
         Ok(Rules { game, sides, draws, start, evaluator })
     }
 
-    pub fn watch(&self) -> &Watch {
-        &self.evaluator.environment().watch
+    pub fn token(&self) -> &StopToken {
+        &self.evaluator.environment().token
     }
 
     pub fn name(&self, player: Player) -> &str {
@@ -139,7 +139,7 @@ impl Rules {
     }
 
     pub fn after(&mut self, position: &Position, choice: &Move) -> Outcome<Position> {
-        self.watch().check()?;
+        self.token().check()?;
         self.load(position, Some(choice));
         let mut state = position.state.clone();
         for (place, term) in &self.sides[position.mover].moves[choice.rule].assignments {

@@ -25,7 +25,7 @@ impl Search {
     ) -> Outcome<Option<Vec<(Position, Move)>>> {
         let mut store = Store::default();
         store.pack(start, 0)?;
-        store.add(rules.watch())?;
+        store.add(rules.token())?;
         // For each position, the one before it and the place of the move among that one's.
         let mut parents: Vec<(Id, u32)> = vec![(0, 0)];
         let mut layer = 0..1_usize;
@@ -35,7 +35,7 @@ impl Search {
                 if self.reports && id.is_multiple_of(POSITIONS_BETWEEN_REPORTS) {
                     let best = Some(format!("more than {} moves", self.ruled_out));
                     rules
-                        .watch()
+                        .token()
                         .report(|progress| (progress.nodes, progress.best) = (self.steps, best));
                 }
                 let position = store.position(id as Id);
@@ -52,7 +52,7 @@ impl Search {
                             return retrace(rules, &store, &parents, (id as Id, place)).map(Some);
                         }
                         None => {
-                            store.add(rules.watch())?;
+                            store.add(rules.token())?;
                             parents.push((id as Id, place));
                         }
                     }

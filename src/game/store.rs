@@ -6,8 +6,8 @@ use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::rules::Position;
-use crate::base::fault::{Mistake, Outcome};
-use crate::base::limits::{self, Stop, Watch};
+use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::limits::{self, Stop, StopToken};
 use crate::value::{Cell, Map, Set, Value, Wrap};
 
 pub type Id = u32;
@@ -118,10 +118,10 @@ impl Store {
     }
 
     /// Adds the key at hand, which must be new.
-    pub fn add(&mut self, watch: &Watch) -> Outcome<Id> {
+    pub fn add(&mut self, token: &StopToken) -> Outcome<Id> {
         let id = Id::try_from(self.len()).map_err(|_| Stop::Memory)?;
         if self.table.len() == self.table.capacity() && self.table.len() > 1 << 16 {
-            watch.reserve(12 * self.table.capacity() as u64)?;
+            token.reserve(12 * self.table.capacity() as u64)?;
         }
         self.bytes.extend(&self.key);
         self.ends.push(self.bytes.len());
@@ -173,7 +173,7 @@ impl Store {
             }
         };
         if depth == limits::NESTING {
-            return Err(Mistake::new("this game's state passes the limit of 200 on nesting")
+            return Err(Diagnostic::new("this game's state passes the limit of 200 on nesting")
                 .hint("keep a growing history in one flat list")
                 .into());
         }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::analyst::Analyst;
+use super::portfolio::Portfolio;
 use super::rules::{Move, Player, Position};
 use super::{Plies, moves_of};
 use crate::base::fault::{Fault, Outcome};
@@ -43,7 +43,7 @@ struct Answer {
 }
 
 pub struct Commentator<'a> {
-    analyst: &'a mut Analyst,
+    portfolio: &'a mut Portfolio,
     attacker: Player,
     most_lines: usize,
     lines: Vec<Line>,
@@ -54,14 +54,14 @@ pub struct Commentator<'a> {
 impl<'a> Commentator<'a> {
     /// The lines that show a win in so many plies, or else why the first player's moves all fail.
     pub fn on(
-        analyst: &'a mut Analyst,
+        portfolio: &'a mut Portfolio,
         win: Option<(Player, Plies)>,
         most_lines: usize,
     ) -> Outcome<Vec<String>> {
         let attacker = win.map_or(0, |(winner, _)| winner);
         let (lines, text) = (Vec::new(), Vec::new());
         let mut commentator =
-            Commentator { analyst, attacker, most_lines, lines, text, is_cut: false };
+            Commentator { portfolio, attacker, most_lines, lines, text, is_cut: false };
         let flow = commentator.comment(win.map(|(_, plies)| plies));
         let mut text = commentator.text;
         match flow {
@@ -76,11 +76,11 @@ impl<'a> Commentator<'a> {
     }
 
     fn comment(&mut self, plies: Option<Plies>) -> Outcome<()> {
-        let start = self.analyst.rules.start.clone();
+        let start = self.portfolio.rules.start.clone();
         let Some(plies) = plies else { return self.tries(&start, None) };
         // A defence to the attacker's last move may lose by itself, so that ply counts too.
         let moves = moves_of(self.attacker, plies);
-        let end = (2 * moves + self.attacker as Plies).min(self.analyst.horizon);
+        let end = (2 * moves + self.attacker as Plies).min(self.portfolio.horizon);
         if self.attacker == 1 {
             return self.variations(String::new(), Some(Lost { position: start, ply: 0, end }));
         }
@@ -163,7 +163,7 @@ impl<'a> Commentator<'a> {
     }
 
     fn options(&mut self, position: &Position) -> Outcome<Vec<(Move, Position)>> {
-        let rules = &mut self.analyst.rules;
+        let rules = &mut self.portfolio.rules;
         let moves = rules.moves(position)?.into_iter().unique();
         moves.map(|choice| rules.after(position, &choice).map(|next| (choice, next))).collect()
     }
@@ -172,8 +172,8 @@ impl<'a> Commentator<'a> {
         let ply = lost.ply + 1;
         let mut defences = Vec::new();
         for (choice, next) in self.options(&lost.position)? {
-            let name = self.analyst.rules.written(&lost.position, &choice)?;
-            let answers = match self.analyst.rules.ending(&next)? {
+            let name = self.portfolio.rules.written(&lost.position, &choice)?;
+            let answers = match self.portfolio.rules.ending(&next)? {
                 Some(_) => Vec::new(),
                 None => {
                     let moves = self.fewest_moves(&next, lost.end - ply)?;
@@ -187,12 +187,12 @@ impl<'a> Commentator<'a> {
 
     /// For a position at which the attacker is to move, and wins within so many plies.
     fn fewest_moves(&mut self, position: &Position, plies: Plies) -> Outcome<Plies> {
-        if self.analyst.has_atlas() {
-            let soonest = self.analyst.soonest(&[self.attacker], position, plies)?;
+        if self.portfolio.has_retrograde() {
+            let soonest = self.portfolio.soonest(&[self.attacker], position, plies)?;
             return Ok(soonest.map_or(plies, |(_, plies)| plies).div_ceil(2));
         }
         let mut moves = plies.div_ceil(2);
-        while moves > 1 && self.analyst.wins(self.attacker, position, 2 * (moves - 1))? {
+        while moves > 1 && self.portfolio.wins(self.attacker, position, 2 * (moves - 1))? {
             moves -= 1;
         }
         Ok(moves)
@@ -202,9 +202,9 @@ impl<'a> Commentator<'a> {
     fn answers(&mut self, position: &Position, ply: Plies, end: Plies) -> Outcome<Vec<Answer>> {
         let mut answers = Vec::new();
         for (choice, next) in self.options(position)? {
-            if self.analyst.wins(self.attacker, &next, end - ply - 1)? {
-                let is_over = self.analyst.wins(self.attacker, &next, 0)?;
-                let name = self.analyst.rules.written(position, &choice)?;
+            if self.portfolio.wins(self.attacker, &next, end - ply - 1)? {
+                let is_over = self.portfolio.wins(self.attacker, &next, 0)?;
+                let name = self.portfolio.rules.written(position, &choice)?;
                 let sequel = (!is_over).then_some(Lost { position: next, ply: ply + 1, end });
                 answers.push(Answer { name, sequel });
             }
@@ -214,7 +214,7 @@ impl<'a> Commentator<'a> {
 
     /// The first player's moves that don't win by ply `end`, or at all; the nearest misses first.
     fn tries(&mut self, start: &Position, end: Option<Plies>) -> Outcome<()> {
-        if self.analyst.horizon == 0 {
+        if self.portfolio.horizon == 0 {
             return Ok(());
         }
         let mut tries = Vec::new();
@@ -222,15 +222,15 @@ impl<'a> Commentator<'a> {
             if self.wins_by(&next, 1, end)? {
                 continue;
             }
-            let name = self.analyst.rules.written(start, &choice)?;
-            if self.analyst.rules.ending(&next)?.is_some() {
+            let name = self.portfolio.rules.written(start, &choice)?;
+            if self.portfolio.rules.ending(&next)?.is_some() {
                 tries.push((usize::MAX, format!("  1. {name}? ends the game")));
                 continue;
             }
             let (replies, mut refutations) = (self.options(&next)?, Vec::new());
             for (reply, then) in &replies {
                 if !self.wins_by(then, 2, end)? {
-                    refutations.push(self.analyst.rules.written(&next, reply)?);
+                    refutations.push(self.portfolio.rules.written(&next, reply)?);
                 }
             }
             let is_any = refutations.len() == replies.len() && replies.len() > 1;
@@ -250,10 +250,10 @@ impl<'a> Commentator<'a> {
 
     fn wins_by(&mut self, position: &Position, ply: Plies, end: Option<Plies>) -> Outcome<bool> {
         match end {
-            Some(end) => self.analyst.wins(0, position, end - ply),
+            Some(end) => self.portfolio.wins(0, position, end - ply),
             None => {
-                let most = super::left_after(self.analyst.horizon, ply);
-                Ok(self.analyst.soonest(&[0], position, most)?.is_some())
+                let most = super::left_after(self.portfolio.horizon, ply);
+                Ok(self.portfolio.soonest(&[0], position, most)?.is_some())
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Certain bounds on the volume of the solutions of real unknowns.
 //!
-//! The rules become a `Tape`. A `Gauge` runs it over one box, in intervals. Each `pass` halves the boxes more finely than the last.
+//! The rules become a `Tape`. A `IntervalEvaluator` runs it over one box, in intervals. Each `pass` halves the boxes more finely than the last.
 
-mod gauge;
+mod evaluation;
 mod interval;
 mod numbers;
 mod pass;
@@ -14,15 +14,15 @@ use std::ops::{Bound, RangeBounds};
 use num_rational::BigRational;
 use serde::{Deserialize, Serialize};
 
-use crate::base::fault::{Mistake, Outcome};
-use crate::base::limits::{Stop, Watch};
+use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::limits::{Stop, StopToken};
 use crate::compile::Problem;
-use crate::search::Crew;
+use crate::search::ThreadPool;
 use crate::value::{Domain, Number};
 use pass::{DEEPEST, DOMAIN, Tally};
 use tape::Tape;
 
-const MOST_AXES: usize = gauge::Axes::BITS as usize;
+const MOST_AXES: usize = evaluation::Axes::BITS as usize;
 /// A little under a thousandth, which leaves room for rounding to decimals.
 const WIDEST_GAP: u128 = DOMAIN / 1024;
 /// A claim is left open once the bounds agree to one part in so many.
@@ -52,21 +52,21 @@ pub struct Region {
 
 impl Region {
     pub fn of(problem: &Problem) -> Outcome<Region> {
-        let (watch, mut axes, mut volume) = (problem.watch(), Vec::new(), Number::from(1));
+        let (token, mut axes, mut volume) = (problem.token(), Vec::new(), Number::from(1));
         for variable in &problem.variables {
             let Domain::Reals { low, high } = &variable.domain else {
                 return Err(not_real(&variable.name).at(variable.span).into());
             };
             if axes.len() == MOST_AXES {
                 let message = format!("this passes the limit of {MOST_AXES} real unknowns");
-                return Err(Mistake::new(message).at(variable.span).into());
+                return Err(Diagnostic::new(message).at(variable.span).into());
             }
-            let length = high.minus(low, watch)?.max(0.into());
+            let length = high.minus(low, token)?.max(0.into());
             let enclosed = |number| {
-                numbers::enclosed(number, watch).map_err(|fault| fault.or_at(variable.span))
+                numbers::enclosed(number, token).map_err(|fault| fault.or_at(variable.span))
             };
             axes.push((enclosed(low)?, enclosed(&length)?));
-            volume = volume.times(&length, watch)?;
+            volume = volume.times(&length, token)?;
         }
         Ok(Region { tape: Tape::of(problem, axes)?, volume })
     }
@@ -75,15 +75,15 @@ impl Region {
     pub fn measure(
         &self,
         claim: Option<&Allowed>,
-        crew: &Crew,
-        grace: &Watch,
+        pool: &ThreadPool,
+        grace: &StopToken,
     ) -> Outcome<(Measurement, Option<Stop>)> {
         let most = if self.volume == 0.into() { 0 } else { DOMAIN };
         let mut known = Tally { least: 0, most, boxes: 0 };
         let mut found = self.measurement(known, claim, grace)?;
         let cost_of_box = (self.tape.steps.len() * (self.tape.axes.len() + 2)) as u64;
         for fineness in (10..=DEEPEST).step_by(2).take_while(|_| most > 0) {
-            let tally = match pass::pass(&self.tape, fineness, crew) {
+            let tally = match pass::pass(&self.tape, fineness, pool) {
                 Ok(tally) => tally,
                 Err(stop) => return Ok((found, Some(stop))),
             };
@@ -94,7 +94,7 @@ impl Region {
                 boxes: known.boxes + tally.boxes,
             };
             found = self.measurement(known, claim, grace)?;
-            crew.watch.report(|progress| {
+            pool.token.report(|progress| {
                 progress.nodes = known.boxes;
                 progress.best = Some(format!("{} to {}", found.low, found.high));
             });
@@ -122,10 +122,10 @@ impl Region {
         &self,
         tally: Tally,
         claim: Option<&Allowed>,
-        watch: &Watch,
+        token: &StopToken,
     ) -> Outcome<Measurement> {
         let volume = |part: u128| {
-            self.volume.times(&BigRational::new(part.into(), DOMAIN.into()).into(), watch)
+            self.volume.times(&BigRational::new(part.into(), DOMAIN.into()).into(), token)
         };
         let (least, most) = (volume(tally.least)?, volume(tally.most)?);
         let holds = claim.and_then(|allowed| {
@@ -136,19 +136,19 @@ impl Region {
             let holds = allowed.contains(&least) && allowed.contains(&most);
             (holds || !above.contains(&most) || !below.contains(&least)).then_some(holds)
         });
-        let [low, high, estimate] = numbers::decimals(&least, &most, watch)?;
+        let [low, high, estimate] = numbers::decimals(&least, &most, token)?;
         Ok(Measurement { low, high, estimate, holds, boxes: tally.boxes })
     }
 }
 
-pub fn not_real(name: &str) -> Mistake {
-    Mistake::new(format!("`measure` needs every unknown to be real, but `{name}` is not"))
+pub fn not_real(name: &str) -> Diagnostic {
+    Diagnostic::new(format!("`measure` needs every unknown to be real, but `{name}` is not"))
         .hint("declare it `real in a..b`; or take its values in turn, with `for n in 1..3 { … }`")
 }
 
-fn stalled(found: &Measurement) -> Mistake {
+fn stalled(found: &Measurement) -> Diagnostic {
     let Measurement { low, high, .. } = found;
-    Mistake::new(format!("the bounds have stopped narrowing, at {low} and {high}")).hint(
+    Diagnostic::new(format!("the bounds have stopped narrowing, at {low} and {high}")).hint(
         "intervals can't compare two expressions that are equal throughout a region, nor cope with \
          very many unknowns: simplify the rules",
     )

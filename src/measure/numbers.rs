@@ -5,20 +5,20 @@ use num_rational::BigRational;
 use num_traits::ToPrimitive;
 
 use super::interval::Interval;
-use crate::base::fault::{Mistake, Outcome};
-use crate::base::limits::Watch;
+use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::limits::StopToken;
 use crate::value::Number;
 
 /// Finer than the least double.
 const GUESS_BITS: u64 = 1100;
 
 /// The doubles next to the number. Exact comparisons find them, so the first guess need not be right.
-pub fn enclosed(number: &Number, watch: &Watch) -> Outcome<Interval> {
+pub fn enclosed(number: &Number, token: &StopToken) -> Outcome<Interval> {
     let guess = number.enclosure(GUESS_BITS).0.to_f64().unwrap_or(f64::NAN);
     let exact = |double: f64| {
-        watch.check()?;
+        token.check()?;
         let exact = BigRational::from_float(double).ok_or_else(|| {
-            Mistake::new("this number passes the limit of 10^308 for a `measure`")
+            Diagnostic::new("this number passes the limit of 10^308 for a `measure`")
                 .hint("state the puzzle in larger units")
         })?;
         Outcome::Ok(Number::from(exact))
@@ -34,16 +34,16 @@ pub fn enclosed(number: &Number, watch: &Watch) -> Outcome<Interval> {
 }
 
 /// Decimals for two bounds that are not negative, rounded outwards by under a hundredth of their gap; and for their mean.
-pub fn decimals(low: &Number, high: &Number, watch: &Watch) -> Outcome<[String; 3]> {
-    let (gap, ten, one) = (high.minus(low, watch)?, Number::from(10), Number::from(1));
+pub fn decimals(low: &Number, high: &Number, token: &StopToken) -> Outcome<[String; 3]> {
+    let (gap, ten, one) = (high.minus(low, token)?, Number::from(10), Number::from(1));
     let (mut scale, mut places) = (one.clone(), 0);
     let (guide, enough) = if low == high { (high, 1_000_000_000_000) } else { (&gap, 100_i64) };
-    while *guide != 0.into() && guide.times(&scale, watch)? < enough.into() {
-        (scale, places) = (scale.times(&ten, watch)?, places + 1);
+    while *guide != 0.into() && guide.times(&scale, token)? < enough.into() {
+        (scale, places) = (scale.times(&ten, token)?, places + 1);
     }
     let floor = |number: &Number| {
         Outcome::Ok(
-            number.times(&scale, watch)?.whole_quotient(&one)?.to_integer().unwrap_or_default(),
+            number.times(&scale, token)?.whole_quotient(&one)?.to_integer().unwrap_or_default(),
         )
     };
     let (low, high): (BigInt, BigInt) = (floor(low)?, -floor(&high.negated())?);

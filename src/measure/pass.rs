@@ -5,11 +5,11 @@ use std::sync::{Mutex, PoisonError};
 
 use itertools::Itertools;
 
-use super::gauge::{Gauge, Side};
+use super::evaluation::{IntervalEvaluator, Side};
 use super::share;
 use super::tape::Tape;
-use crate::base::limits::{Stop, Watch};
-use crate::search::Crew;
+use crate::base::limits::{Stop, StopToken};
+use crate::search::ThreadPool;
 
 /// The most halvings that a box may come from.
 pub const DEEPEST: u32 = 78;
@@ -29,12 +29,12 @@ pub struct Tally {
 }
 
 /// Halves the boxes in which more than `2^-fineness` of the domain is in doubt.
-pub fn pass(tape: &Tape, fineness: u32, crew: &Crew) -> Result<Tally, Stop> {
+pub fn pass(tape: &Tape, fineness: u32, pool: &ThreadPool) -> Result<Tally, Stop> {
     let halver = || Halver {
-        gauge: Gauge::new(tape),
+        evaluation: IntervalEvaluator::new(tape),
         tolerance: DOMAIN >> fineness,
         tally: Tally::default(),
-        watch: &crew.watch,
+        token: &pool.token,
     };
     let (mut first, whole) = (halver(), vec![Side { middle: 0.5, radius: 0.5 }; tape.axes.len()]);
     let mut waiting = VecDeque::from([(whole, 0)]);
@@ -55,7 +55,7 @@ pub fn pass(tape: &Tape, fineness: u32, crew: &Crew) -> Result<Tally, Stop> {
         let ended = std::iter::from_fn(next).try_for_each(|(mut sides, depth)| {
             let before = halver.tally.boxes;
             halver.descend(&mut sides, depth)?;
-            crew.watch.report(|progress| progress.nodes += halver.tally.boxes - before);
+            pool.token.report(|progress| progress.nodes += halver.tally.boxes - before);
             Ok(())
         });
         let (total, part) = (&mut lock().1, halver.tally);
@@ -65,7 +65,7 @@ pub fn pass(tape: &Tape, fineness: u32, crew: &Crew) -> Result<Tally, Stop> {
             boxes: boxes + part.boxes,
         });
     };
-    crew.together(work, work);
+    pool.together(work, work);
     lock().1
 }
 
@@ -75,18 +75,18 @@ fn halves(Side { middle, radius }: Side) -> [Side; 2] {
 }
 
 struct Halver<'a> {
-    gauge: Gauge<'a>,
+    evaluation: IntervalEvaluator<'a>,
     tolerance: u128,
     tally: Tally,
-    watch: &'a Watch,
+    token: &'a StopToken,
 }
 
 impl Halver<'_> {
     /// Adds the box to the tally, or else gives the axis along which to halve it.
     fn settle(&mut self, sides: &[Side], depth: u32) -> Result<Option<usize>, Stop> {
-        self.watch.check()?;
+        self.token.check()?;
         self.tally.boxes += 1;
-        let (share, axes) = self.gauge.read(sides);
+        let (share, axes) = self.evaluation.read(sides);
         let [least, most] =
             [share.least, share.most].map(|part| u128::from(part) << (DEEPEST - depth));
         if most - least > self.tolerance && depth < DEEPEST {

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::interval::Interval;
 use super::numbers::enclosed;
-use crate::base::fault::{Fault, Mistake, Outcome};
-use crate::base::limits::Watch;
+use crate::base::fault::{Diagnostic, Fault, Outcome};
+use crate::base::limits::StopToken;
 use crate::compile::Problem;
 use crate::tree::{Builtin, Kind, Node, Operator, Relation, Term};
 use crate::value::{Domain, Number, Value};
@@ -55,7 +55,7 @@ impl Tape {
     pub fn of(problem: &Problem, axes: Vec<(Interval, Interval)>) -> Outcome<Tape> {
         let (constants, steps, terms) = Default::default();
         let tape = Tape { axes, ..Tape::default() };
-        let mut writer = Writer { tape, watch: problem.watch(), constants, steps, terms };
+        let mut writer = Writer { tape, token: problem.token(), constants, steps, terms };
         let rules: Vec<Term> = problem.rules.iter().map(|rule| rule.term.clone()).collect();
         let verdict = writer.junction(false, &rules)?;
         Ok(Tape { verdict, ..writer.tape })
@@ -65,7 +65,7 @@ impl Tape {
 /// Equal steps share a slot.
 struct Writer<'a> {
     tape: Tape,
-    watch: &'a Watch,
+    token: &'a StopToken,
     constants: FxHashMap<Number, Slot>,
     steps: FxHashMap<Step, Slot>,
     /// It holds each term too, so that no other node can take the address.
@@ -90,7 +90,7 @@ impl Writer<'_> {
         if let Some(&slot) = self.constants.get(number) {
             return Ok(slot);
         }
-        self.tape.constants.push(enclosed(number, self.watch)?);
+        self.tape.constants.push(enclosed(number, self.token)?);
         let slot = self.write(Step::Constant(self.tape.constants.len() - 1));
         self.constants.insert(number.clone(), slot);
         Ok(slot)
@@ -116,7 +116,7 @@ impl Writer<'_> {
         if let Some(&(_, slot)) = self.terms.get(&Arc::as_ptr(term)) {
             return Ok(slot);
         }
-        self.watch.check()?;
+        self.token.check()?;
         let slot = stacker::maybe_grow(256 << 10, 8 << 20, || self.fresh(term));
         let slot = slot.map_err(|fault| fault.or_at(term.span))?;
         self.terms.insert(Arc::as_ptr(term), (term.clone(), slot));
@@ -189,7 +189,7 @@ impl Writer<'_> {
     fn binary(&mut self, operator: Operator, left: Slot, right: &Term) -> Outcome<Slot> {
         if operator == Operator::Power {
             let exponent = right.constant().and_then(Value::as_i64).ok_or_else(|| {
-                Mistake::new("in a `measure`, an exponent must be a constant whole number")
+                Diagnostic::new("in a `measure`, an exponent must be a constant whole number")
                     .hint("write `sqrt(x)` for a square root, or raise the other side to the power")
                     .at(right.span)
             })?;
@@ -274,7 +274,7 @@ impl Writer<'_> {
                 [[low, item], [item, high]].map(|pair| self.write(Step::AtMost(pair)));
             return Ok(self.write(Step::And(above, below)));
         }
-        Err(Mistake::new("`measure` can't test whether a real number is in a collection")
+        Err(Diagnostic::new("`measure` can't test whether a real number is in a collection")
             .hint(
                 "in a rule `a..b` holds only whole numbers: for the interval, write `a <= x <= b`",
             )
@@ -322,8 +322,8 @@ impl Writer<'_> {
     }
 }
 
-fn no_form() -> Mistake {
-    Mistake::new("`measure` can't put bounds on this expression").hint(
+fn no_form() -> Diagnostic {
+    Diagnostic::new("`measure` can't put bounds on this expression").hint(
         "real unknowns go with arithmetic, comparisons, logic, `if`, `abs`, `sqrt`, `min`, `max`, \
          `sum`, `product` and `count`, and with comprehensions over known collections",
     )

@@ -79,16 +79,16 @@ pub enum Form {
     DistinctDifferences(Vec<Var>),
     /// The nodes whose literals are true hang together. Each comes with the places of its neighbours.
     Connected(Vec<(Literal, Vec<usize>)>),
-    /// The judge of this number accepts the values of these variables.
-    Judged(usize, Vec<Var>),
+    /// The opaque constraint of this number accepts the values of these variables.
+    Opaque(usize, Vec<Var>),
 }
 
-/// What decides a `Form::Judged`.
-pub trait Judge: Send + Sync {
+/// What decides a `Form::Opaque`.
+pub trait OpaqueConstraint: Send + Sync {
     /// Whether the rule holds for these values of its scope. None if it can't say.
     fn holds(&mut self, values: &[i64]) -> Option<bool>;
 
-    fn duplicate(&self) -> Box<dyn Judge>;
+    fn duplicate(&self) -> Box<dyn OpaqueConstraint>;
 }
 
 impl Literal {
@@ -232,7 +232,7 @@ impl Form {
             | Form::DistinctDifferences(vars)
             | Form::Lookup(vars, _)
             | Form::Aligned(vars)
-            | Form::Judged(_, vars) => vars.clone(),
+            | Form::Opaque(_, vars) => vars.clone(),
         }
     }
 
@@ -253,7 +253,7 @@ impl Form {
             Form::DistinctDifferences(_) => "distinct differences",
             Form::Aligned(_) => "line",
             Form::Connected(_) => "connection",
-            Form::Judged(..) => "evaluated once its unknowns are chosen",
+            Form::Opaque(..) => "evaluated once its unknowns are chosen",
         }
     }
 }

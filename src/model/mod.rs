@@ -13,7 +13,7 @@ mod symmetry;
 mod values;
 
 pub use bulk::{ExactCover, Item, NogoodList, Nogoods};
-pub use constraint::{Constraint, Form, Judge, Literal, Operation, Origin, Test};
+pub use constraint::{Constraint, Form, Literal, OpaqueConstraint, Operation, Origin, Test};
 pub use linear::Linear;
 pub use lookup::{Lookup, each_row};
 pub use structure::{

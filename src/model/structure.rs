@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{LARGEST, Values, Var};
 use crate::base::limits::ELEMENTS;
-use crate::value::network::{ArcId, NodeId, RouteDomain, TreeDomain};
+use crate::value::graphs::{ArcId, NodeId, RouteDomain, TreeDomain};
 use crate::value::{Dissection, Move, Route, RouteKind};
 
 /// No longer walk would fit in memory.
@@ -129,7 +129,7 @@ impl RouteVariable {
         0..self.hops.len() as HopId
     }
 
-    pub fn link(&self, hop: HopId) -> crate::value::network::Link {
+    pub fn link(&self, hop: HopId) -> crate::value::graphs::Link {
         self.domain.graph.link(self.hops[hop as usize].0)
     }
 

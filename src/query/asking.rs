@@ -5,14 +5,14 @@ use std::cell::RefCell;
 use itertools::Itertools;
 
 use super::claim::{Expectation, Subject};
-use super::inquiry::{Inquiry, Purpose, Searcher, Sketch};
+use super::inquiry::{Inquiry, PlanSummary, Purpose, Searcher};
 use super::journal::Page;
 use super::script::{Manner, Script};
 use super::{
     Answer, CheckedClaim, Constraint, Event, Explanation, Finding, Method, Quote, Reason, Reply,
     Solution, Verdict, constant,
 };
-use crate::base::fault::{Fault, Mistake, Outcome, Place};
+use crate::base::fault::{Diagnostic, Fault, Outcome, Place};
 use crate::base::host::{HOST, Instant};
 use crate::base::limits::{Progress, Stop};
 use crate::base::report::Report;
@@ -81,19 +81,19 @@ impl Script<'_> {
         if !self.is_selected && heading.name.is_none() {
             return Ok(());
         }
-        self.crew.watch.report(|progress| *progress = Progress::default());
+        self.pool.token.report(|progress| *progress = Progress::default());
         let expectation = self.expectation(&heading)?;
         self.review(statement);
-        let (mut inquiry, mut sketch) = (None, Sketch::default());
+        let (mut inquiry, mut summary) = (None, PlanSummary::default());
         let replied = match &statement.action {
             Action::Ask(question) if question.verb == Verb::Measure => {
-                self.measure(question, self.page(statement), &mut sketch)
+                self.measure(question, self.page(statement), &mut summary)
             }
             Action::Ask(question) => self
                 .refuse_reals(heading.word, statement.span)
                 .and_then(|()| self.inquiry(question))
                 .and_then(|made| {
-                    self.reply(inquiry.insert(made), statement, Asked::First, &mut sketch)
+                    self.reply(inquiry.insert(made), statement, Asked::First, &mut summary)
                 }),
             Action::Play(play) if self.manner == Manner::Answer => {
                 let play = || self.play(play);
@@ -131,7 +131,7 @@ impl Script<'_> {
             Some(Some(expectation)) => Some(expectation.verdict(&reply, heading.subject)?),
             Some(None) => Some(Verdict::Open),
         };
-        let stop = self.crew.watch.check().err();
+        let stop = self.pool.token.check().err();
         if let Some(page) = self.page(statement)
             && stop.is_some()
             && (reply.stopped == stop || verdict == Some(Verdict::Open))
@@ -147,7 +147,7 @@ impl Script<'_> {
                 self.announce(statement, reply, verdict, started);
             }
             Manner::Explain if self.is_selected && heading.word != "print" => {
-                self.explain(statement, sketch)
+                self.explain(statement, summary)
             }
             _ => {}
         }
@@ -157,12 +157,12 @@ impl Script<'_> {
     /// Shows a solution of the last question that has not been shown yet. False if there is none.
     pub fn answer_again(&mut self) -> Outcome<bool> {
         let Some((inquiry, statement, mut shown)) = self.scope.last.take() else {
-            return Err(Mistake::new("no question has been asked yet")
+            return Err(Diagnostic::new("no question has been asked yet")
                 .hint("ask `solve` first")
                 .into());
         };
         let (started, mut searcher) =
-            (HOST.now(), Searcher::new(self.crew.clone(), Purpose::Search, None));
+            (HOST.now(), Searcher::new(self.pool.clone(), Purpose::Search, None));
         let another = match inquiry.another(&shown, &mut searcher, self.grace) {
             Err(Fault::Stopped(stop)) => Some(Reply::open(stop)),
             other => other?,
@@ -205,7 +205,7 @@ impl Script<'_> {
         let strategy = match self.options.method {
             Method::Solver | Method::Swept => Strategy::Both,
             Method::GenerateAndTest => Strategy::Survey,
-            Method::Splintered => Strategy::Prover,
+            Method::Splintered => Strategy::ProofSearch,
         };
         let Played { finding, meaning, commentary, nodes } =
             game::play(&self.scope.environment, play, strategy, self.options.max_solutions)?;
@@ -246,7 +246,7 @@ impl Script<'_> {
         inquiry: &Inquiry,
         statement: &Statement,
         asked: Asked,
-        sketch: &mut Sketch,
+        summary: &mut PlanSummary,
     ) -> Outcome<Reply> {
         let purpose = match (self.manner, self.options.method) {
             (Manner::Answer, Method::GenerateAndTest) => Purpose::GenerateAndTest,
@@ -254,15 +254,15 @@ impl Script<'_> {
                 Purpose::GenerateAndTest
             }
             (Manner::Answer, _) => Purpose::Search,
-            _ => Purpose::Rehearse(Sketch::default()),
+            _ => Purpose::DryRun(PlanSummary::default()),
         };
         let page = self.page(statement);
         if asked == Asked::First && page.as_ref().and_then(Page::earlier_format).is_some() {
             // An earlier version may have answered what this one refuses, which only compiling shows.
-            let rehearsal = Purpose::Rehearse(Sketch::default());
-            let searcher = &mut Searcher::new(self.crew.clone(), rehearsal, None);
+            let dry_run = Purpose::DryRun(PlanSummary::default());
+            let searcher = &mut Searcher::new(self.pool.clone(), dry_run, None);
             open_if_stopped(inquiry.reply(searcher, self.grace))?;
-            self.crew.watch.check()?;
+            self.pool.token.check()?;
         }
         let page = page.map(|page| if asked == Asked::First { page } else { page.part("unique") });
         let streams =
@@ -270,7 +270,7 @@ impl Script<'_> {
         let blank = self.labelled(statement, Reply::open(Stop::Enough), None, HOST.now());
         let (sources, sink) =
             (&self.scope.environment.program.sources, RefCell::new(&mut *self.sink));
-        let warn = |warning: Mistake| {
+        let warn = |warning: Diagnostic| {
             let warning = if matches!(warning.place, Place::At(_)) {
                 warning
             } else {
@@ -282,14 +282,14 @@ impl Script<'_> {
             let reply = Reply { solutions, ..blank.reply.clone() };
             sink.borrow_mut()(Event::Solutions(Box::new(Answer { reply, ..blank.clone() })));
         };
-        let mut searcher = Searcher::new(self.crew.clone(), purpose, page);
+        let mut searcher = Searcher::new(self.pool.clone(), purpose, page);
         searcher.warn = Some(&warn);
         searcher.engine = self.options.engine;
         searcher.always_sweeps = self.options.method == Method::Swept;
         searcher.stream = inquiry.stream(self.grace, &show).filter(|_| streams);
         let reply = inquiry.reply(&mut searcher, self.grace);
-        if let Purpose::Rehearse(made) = &mut searcher.purpose {
-            *sketch = std::mem::take(made);
+        if let Purpose::DryRun(made) = &mut searcher.purpose {
+            *summary = std::mem::take(made);
         }
         reply.map(|reply| Reply { engine: searcher.answered_by, ..reply })
     }
@@ -313,7 +313,7 @@ impl Script<'_> {
             &listing,
             statement,
             Asked::ForUniqueness,
-            &mut Sketch::default(),
+            &mut PlanSummary::default(),
         ))?;
         Expectation::Word("unique").verdict(&counted, Subject::Count)
     }
@@ -377,8 +377,8 @@ impl Script<'_> {
         }
     }
 
-    fn explain(&mut self, statement: &Statement, sketch: Sketch) {
-        let Sketch { variables, constraints, mut method } = sketch;
+    fn explain(&mut self, statement: &Statement, summary: PlanSummary) {
+        let PlanSummary { variables, constraints, mut method } = summary;
         let sources = &self.scope.environment.program.sources;
         let quoted = |(span, variables, form)| Constraint {
             rule: Quote::of(span, sources),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Finding, Reply, Verdict, constant};
-use crate::base::fault::{Mistake, Outcome};
+use crate::base::fault::{Diagnostic, Outcome};
 use crate::base::source::Span;
 use crate::eval::Environment;
 use crate::tree::{Claim, Expected, Relation};
@@ -69,7 +69,7 @@ impl Expectation {
         let message = || {
             format!("the answer is {answer}, so it can't be compared with {}", claimed.described())
         };
-        if fits { Ok(()) } else { Err(Mistake::new(message()).hint(hint).at(*span).into()) }
+        if fits { Ok(()) } else { Err(Diagnostic::new(message()).hint(hint).at(*span).into()) }
     }
 
     /// Uniqueness is read from a count, so a question that gives none must be asked again as a `list`.

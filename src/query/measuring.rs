@@ -4,12 +4,12 @@ use std::ops::Bound::{Excluded, Included, Unbounded};
 
 use itertools::Itertools;
 
-use super::inquiry::Sketch;
+use super::inquiry::PlanSummary;
 use super::journal::Page;
 use super::journal::records::Finished;
 use super::script::{Manner, Script};
 use super::{Finding, Reply, constant};
-use crate::base::fault::{Mistake, Outcome};
+use crate::base::fault::{Diagnostic, Outcome};
 use crate::base::limits::Stop;
 use crate::base::source::Span;
 use crate::compile::{Compiled, Problem, Puzzle};
@@ -22,12 +22,12 @@ impl Script<'_> {
         &self,
         question: &Question,
         page: Option<Page>,
-        sketch: &mut Sketch,
+        summary: &mut PlanSummary,
     ) -> Outcome<Reply> {
         let problem = real_problem(self.puzzle(question)?, question)?;
         let (region, claim) = (Region::of(&problem)?, self.allowed(question)?);
         if self.manner != Manner::Answer {
-            sketch.measure(&problem);
+            summary.measure(&problem);
             return Err(Stop::Enough.into());
         }
         if page.as_ref().and_then(|page| page.journal.shard).is_some_and(|shard| shard.index > 0) {
@@ -35,7 +35,7 @@ impl Script<'_> {
         }
         let (found, stopped) = match page.as_ref().and_then(Page::recorded) {
             Some(Finished::Measure(found)) => (found, None),
-            _ => region.measure(claim.as_ref(), &self.crew, self.grace)?,
+            _ => region.measure(claim.as_ref(), &self.pool, self.grace)?,
         };
         if let (Some(page), None) = (page, stopped) {
             page.finish(Finished::Measure(found.clone()))?;
@@ -64,10 +64,12 @@ impl Script<'_> {
                 (Included(number(low)?), Included(number(high)?))
             }
             _ => {
-                return Err(Mistake::new("`measure` gives bounds, which can't settle this claim")
-                    .hint("claim an interval or a bound, as in `expect in 0.78..0.79` or `expect > 3`")
-                    .at(claim.span)
-                    .into());
+                return Err(Diagnostic::new(
+                    "`measure` gives bounds, which can't settle this claim",
+                )
+                .hint("claim an interval or a bound, as in `expect in 0.78..0.79` or `expect > 3`")
+                .at(claim.span)
+                .into());
             }
         }))
     }
@@ -84,7 +86,7 @@ impl Script<'_> {
         };
         let name = real.name(&self.scope.environment);
         let message = format!("`{word}` can't go through the values of `{name}`, which is real");
-        Err(Mistake::new(message)
+        Err(Diagnostic::new(message)
             .hint("ask `measure` for the length, area or volume of the solutions")
             .at(if place.start == place.end { real.domain.span } else { place })
             .into())
@@ -93,7 +95,7 @@ impl Script<'_> {
 
 fn real_problem(puzzle: Puzzle, question: &Question) -> Outcome<Problem> {
     if puzzle.unknowns.is_empty() {
-        let mistake = Mistake::new("there is no unknown to measure");
+        let mistake = Diagnostic::new("there is no unknown to measure");
         return Err(mistake.hint("declare one first, as in `find x: real in 0..1`").into());
     }
     for unknown in &puzzle.unknowns {
@@ -101,8 +103,8 @@ fn real_problem(puzzle: Puzzle, question: &Question) -> Outcome<Problem> {
             Some(Value::Domain(domain)) if domain.has_reals() => continue,
             Some(_) => measure::not_real(unknown.name(&puzzle.environment)),
             None => {
-                puzzle.environment.watch.check()?;
-                Mistake::new("for `measure`, a domain can't depend on another unknown")
+                puzzle.environment.token.check()?;
+                Diagnostic::new("for `measure`, a domain can't depend on another unknown")
                     .hint("give it constant ends, and state the rest as a rule: `require y <= x`")
             }
         };

@@ -23,19 +23,19 @@ use itertools::Itertools;
 pub use options::{Method, Options};
 use script::{Manner, Scope, Script};
 
-use crate::base::fault::{Fault, Mistake, Outcome};
-use crate::base::limits::Watch;
+use crate::base::fault::{Diagnostic, Fault, Outcome};
+use crate::base::limits::StopToken;
 use crate::base::report::Report;
 use crate::base::source::Source;
 use crate::check::{Checker, Mode};
 use crate::eval::{Environment, Evaluator};
-use crate::search::Crew;
+use crate::search::ThreadPool;
 use crate::tree::{Action, Statement, Term};
 use crate::value::Value;
 
 /// How long one statement may take in the search for mistakes: before a run, and in `puz check`.
-const REHEARSAL_BEFORE_RUN: Duration = Duration::from_millis(40);
-const REHEARSAL_ALONE: Duration = Duration::from_secs(1);
+const DRY_RUN_BEFORE_RUN: Duration = Duration::from_millis(40);
+const DRY_RUN_ALONE: Duration = Duration::from_secs(1);
 /// How long a stopped run may take to check and show what it has found.
 const GRACE: Duration = Duration::from_millis(400);
 
@@ -45,7 +45,7 @@ pub struct Interpreter {
     pub(crate) options: Options,
     pub(crate) checker: Checker,
     scope: Scope,
-    pub(crate) watch: Watch,
+    pub(crate) token: StopToken,
 }
 
 /// A source with no mistake of syntax, name or type.
@@ -64,11 +64,11 @@ impl Interpreter {
             options: Options::default(),
             checker,
             scope: Scope::default(),
-            watch: Watch::default(),
+            token: StopToken::default(),
         };
         let prelude =
             Checked { checker: fresh.checker.clone(), statements, replacements: Vec::new() };
-        let grace = fresh.watch.clone();
+        let grace = fresh.token.clone();
         fresh.scope = fresh
             .perform(&prelude, Manner::Answer, &grace, &mut |_| {})
             .expect("the prelude has no mistake");
@@ -87,10 +87,10 @@ impl Interpreter {
             let checked = this.checked(source, mode)?;
             let failed = |fault| fault_reports(fault, &checked.checker);
             if this.options.journal.as_ref().is_some_and(|journal| journal.shard.is_some()) {
-                packing::pack(&checked, &this.watch).map_err(failed)?;
+                packing::pack(&checked, &this.token).map_err(failed)?;
             }
             if !explain && outline::goes_on_after_a_question(&checked.statements) {
-                this.perform(&checked, Manner::Rehearse(REHEARSAL_BEFORE_RUN), grace, &mut |_| {})
+                this.perform(&checked, Manner::DryRun(DRY_RUN_BEFORE_RUN), grace, &mut |_| {})
                     .map_err(failed)?;
             }
             warnings(&checked.checker)
@@ -114,7 +114,7 @@ impl Interpreter {
         self.within_limits(|this, grace| match this.checked(source, Mode::File) {
             Err(mistakes) => mistakes,
             Ok(checked) => {
-                let manner = Manner::Rehearse(REHEARSAL_ALONE);
+                let manner = Manner::DryRun(DRY_RUN_ALONE);
                 let fault = this.perform(&checked, manner, grace, &mut |_| {}).err();
                 let mistakes = fault.map(|fault| fault_reports(fault, &checked.checker));
                 [warnings(&checked.checker), mistakes.unwrap_or_default()].concat()
@@ -153,10 +153,10 @@ impl Interpreter {
         })
     }
 
-    fn within_limits<T>(&mut self, work: impl FnOnce(&mut Interpreter, &Watch) -> T) -> T {
-        self.watch.renew();
-        let _limits = self.watch.guard(self.options.time_limit, self.options.memory_limit);
-        let (grace, _grace) = self.watch.with_grace(GRACE);
+    fn within_limits<T>(&mut self, work: impl FnOnce(&mut Interpreter, &StopToken) -> T) -> T {
+        self.token.renew();
+        let _limits = self.token.guard(self.options.time_limit, self.options.memory_limit);
+        let (grace, _grace) = self.token.with_grace(GRACE);
         work(self, &grace)
     }
 
@@ -183,14 +183,14 @@ impl Interpreter {
     }
 
     /// Refuses a parameter or a case that the file lacks.
-    fn check_options(&self, statements: &[Statement], checker: &Checker) -> Result<(), Mistake> {
+    fn check_options(&self, statements: &[Statement], checker: &Checker) -> Result<(), Diagnostic> {
         let require = |kind: &str, wanted: &str, names: &[&str]| match names {
             _ if names.contains(&wanted) => Ok(()),
-            [] => Err(Mistake::new(format!("there is no {kind} `{wanted}`"))
+            [] => Err(Diagnostic::new(format!("there is no {kind} `{wanted}`"))
                 .hint(format!("this file has no `{kind}`"))),
             _ => {
                 let names = names.iter().unique().map(|name| format!("`{name}`")).join(", ");
-                Err(Mistake::new(format!("there is no {kind} `{wanted}`"))
+                Err(Diagnostic::new(format!("there is no {kind} `{wanted}`"))
                     .hint(format!("this file has {names}")))
             }
         };
@@ -210,13 +210,13 @@ impl Interpreter {
         &self,
         checked: &Checked,
         manner: Manner,
-        grace: &Watch,
+        grace: &StopToken,
         sink: &mut dyn FnMut(Event),
     ) -> Outcome<Scope> {
         let mut scope = self.scope.clone();
         let environment = Arc::make_mut(&mut scope.environment);
-        (environment.program, environment.watch) =
-            (Arc::new(checked.checker.program().clone()), self.watch.clone());
+        (environment.program, environment.token) =
+            (Arc::new(checked.checker.program().clone()), self.token.clone());
         environment.winner = Some(crate::game::winner);
         let mut script = self.script(scope, &checked.replacements, manner, grace, sink);
         let ended = script.run(&checked.statements);
@@ -233,14 +233,14 @@ impl Interpreter {
         scope: Scope,
         replacements: &'a [(String, Term)],
         manner: Manner,
-        grace: &'a Watch,
+        grace: &'a StopToken,
         sink: &'a mut dyn FnMut(Event),
     ) -> Script<'a> {
         let options = &self.options;
-        let crew = Crew::new(
+        let pool = ThreadPool::new(
             options.threads,
             matches!(options.method, Method::Splintered | Method::Swept),
-            self.watch.clone(),
+            self.token.clone(),
         );
         let is_selected = options.case.is_none();
         Script {
@@ -248,13 +248,13 @@ impl Interpreter {
             manner,
             options,
             replacements,
-            crew,
+            pool,
             grace,
             sink,
             case: Vec::new(),
             rounds: Vec::new(),
             is_selected,
-            rehearsal: None,
+            dry_run: None,
         }
     }
 }
@@ -262,7 +262,7 @@ impl Interpreter {
 /// The value of a term that may not depend on an unknown. `role` begins a sentence that ends "a constant".
 fn constant(environment: &Arc<Environment>, term: &Term, role: &str) -> Outcome<Value> {
     Evaluator::new(environment.clone()).value(term).map_err(|fault| match fault {
-        Fault::NeedsUnknown(_) => Mistake::new(format!(
+        Fault::NeedsUnknown(_) => Diagnostic::new(format!(
             "{role} a constant, but this depends on an unknown"
         ))
         .hint(
@@ -274,7 +274,7 @@ fn constant(environment: &Arc<Environment>, term: &Term, role: &str) -> Outcome<
     })
 }
 
-fn reports(mistakes: &[Mistake], checker: &Checker) -> Vec<Report> {
+fn reports(mistakes: &[Diagnostic], checker: &Checker) -> Vec<Report> {
     mistakes.iter().map(|mistake| Report::of(mistake, &checker.program().sources)).collect()
 }
 
@@ -288,11 +288,11 @@ fn warnings(checker: &Checker) -> Vec<Report> {
 
 fn fault_reports(fault: Fault, checker: &Checker) -> Vec<Report> {
     let mistake = match fault {
-        Fault::Mistake(mistake) | Fault::Undefined(mistake) => *mistake,
-        Fault::NeedsUnknown(span) => Mistake::new("this unknown has no value here")
+        Fault::Diagnostic(mistake) | Fault::Undefined(mistake) => *mistake,
+        Fault::NeedsUnknown(span) => Diagnostic::new("this unknown has no value here")
             .hint("declare it in the question's own block, or above it")
             .at(span),
-        Fault::Stopped(_) => Mistake::new("the run was stopped"),
+        Fault::Stopped(_) => Diagnostic::new("the run was stopped"),
     };
     reports(&[mistake], checker)
 }

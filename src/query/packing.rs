@@ -6,13 +6,13 @@ use super::footprint::{action_terms, claimed, game_terms};
 use super::{Checked, outline};
 use crate::base::archive::Archive;
 use crate::base::fault::{Fault, Outcome};
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 use crate::tree::{Action, Builtin, Node};
 use crate::value::Value;
-use crate::value::network::files;
+use crate::value::graphs::files;
 
 /// Refuses a file that the shard may not carry, and does so before any search.
-pub fn pack(checked: &Checked, watch: &Watch) -> Outcome<()> {
+pub fn pack(checked: &Checked, token: &StopToken) -> Outcome<()> {
     let program = checked.checker.program();
     let nodes = written(checked);
     let strings = nodes.iter().filter_map(|node| text_of(node)).unique().collect_vec();
@@ -29,7 +29,7 @@ pub fn pack(checked: &Checked, watch: &Watch) -> Outcome<()> {
     }
     for (folder, name, span) in wanted.into_iter().unique_by(|&(folder, name, _)| (folder, name)) {
         // What is no graph stays behind. If the run does read it, that is a mistake there.
-        match files::read(&Archive::default(), folder, name, watch) {
+        match files::read(&Archive::default(), folder, name, token) {
             Ok(_) => {
                 drop(program.sources.archive.open(&folder.join(name)).map_err(|no| no.at(span))?)
             }

@@ -8,7 +8,7 @@ use super::Event;
 use super::footprint::{Footprint, action_terms};
 use super::journal::{Page, mends};
 use super::script::{Manner, Script};
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::report::Report;
 use crate::tree::{Action, Statement, Term};
 
@@ -34,7 +34,7 @@ impl Script<'_> {
         let (environment, grounds) = (&self.scope.environment, self.grounds(&statement.action));
         let footprint = Footprint::of(&grounds, environment, &self.scope.origins);
         let Some(reason) = mends::doubt(version, &footprint) else { return };
-        let warning = Mistake::new(format!(
+        let warning = Diagnostic::new(format!(
             "this is searched again: the version of puz that saved its results could be wrong about {reason}"
         ));
         let warning = warning.hint(match page.journal.is_merging() {

@@ -9,15 +9,15 @@ use itertools::Itertools;
 use super::footprint::Origins;
 use super::inquiry::Inquiry;
 use super::{Event, Options, Solution, constant, outline};
-use crate::base::fault::{Fault, Mistake, Outcome};
-use crate::base::limits::{Guard, Watch};
+use crate::base::fault::{Diagnostic, Fault, Outcome};
+use crate::base::limits::{Guard, StopToken};
 use crate::compile::{Rule, Unknown};
 use crate::eval::{Binding, Environment, Evaluator};
-use crate::search::Crew;
+use crate::search::ThreadPool;
 use crate::tree::{Action, GlobalId, Kind, Node, Statement, Term};
 use crate::value::{Domain, Value};
 
-/// A rehearsal gives up once so many statements have run out of time.
+/// A dry run gives up once so many statements have run out of time.
 const MOST_OVERRUNS: usize = 6;
 
 /// What the statements so far have left in force.
@@ -40,7 +40,7 @@ pub enum Manner {
     /// Compile each question, and describe its search.
     Explain,
     /// Compile each question, only to find mistakes. What takes longer than this is passed over.
-    Rehearse(Duration),
+    DryRun(Duration),
 }
 
 pub struct Script<'a> {
@@ -49,8 +49,8 @@ pub struct Script<'a> {
     pub options: &'a Options,
     /// What `-p` gives, by the parameter's name.
     pub replacements: &'a [(String, Term)],
-    pub crew: Crew,
-    pub grace: &'a Watch,
+    pub pool: ThreadPool,
+    pub grace: &'a StopToken,
     pub sink: &'a mut dyn FnMut(Event),
     /// The enclosing `case` names and `for` choices.
     pub case: Vec<String>,
@@ -58,11 +58,11 @@ pub struct Script<'a> {
     pub rounds: Vec<u64>,
     /// Whether the statements at hand are within the case asked for, if one was.
     pub is_selected: bool,
-    pub rehearsal: Option<Rehearsal>,
+    pub dry_run: Option<DryRun>,
 }
 
-pub struct Rehearsal {
-    outer: Watch,
+pub struct DryRun {
+    outer: StopToken,
     overruns: usize,
     _guard: Guard,
 }
@@ -70,7 +70,7 @@ pub struct Rehearsal {
 impl Script<'_> {
     pub fn run(&mut self, statements: &[Statement]) -> Outcome<()> {
         for statement in statements {
-            if !self.has_time_to_rehearse() {
+            if !self.has_time_for_dry_run() {
                 break;
             }
             self.statement(statement).map_err(|fault| fault.or_at(statement.span))?;
@@ -78,19 +78,19 @@ impl Script<'_> {
         Ok(())
     }
 
-    /// Gives a rehearsal more time, if its last statement used it up.
-    fn has_time_to_rehearse(&mut self) -> bool {
-        let Manner::Rehearse(time) = self.manner else { return true };
-        let (outer, overruns) = match &self.rehearsal {
-            None => (self.crew.watch.clone(), 0),
-            Some(_) if self.crew.watch.check().is_ok() => return true,
-            Some(rehearsal) if rehearsal.overruns == MOST_OVERRUNS => return false,
-            Some(rehearsal) => (rehearsal.outer.clone(), rehearsal.overruns + 1),
+    /// Gives a dry run more time, if its last statement used it up.
+    fn has_time_for_dry_run(&mut self) -> bool {
+        let Manner::DryRun(time) = self.manner else { return true };
+        let (outer, overruns) = match &self.dry_run {
+            None => (self.pool.token.clone(), 0),
+            Some(_) if self.pool.token.check().is_ok() => return true,
+            Some(dry_run) if dry_run.overruns == MOST_OVERRUNS => return false,
+            Some(dry_run) => (dry_run.outer.clone(), dry_run.overruns + 1),
         };
-        let (watch, guard) = outer.briefly(time);
-        Arc::make_mut(&mut self.scope.environment).watch = watch.clone();
-        self.crew = self.crew.watched_by(watch);
-        self.rehearsal = Some(Rehearsal { outer, overruns, _guard: guard });
+        let (token, guard) = outer.briefly(time);
+        Arc::make_mut(&mut self.scope.environment).token = token.clone();
+        self.pool = self.pool.stopped_by(token);
+        self.dry_run = Some(DryRun { outer, overruns, _guard: guard });
         true
     }
 
@@ -156,7 +156,7 @@ impl Script<'_> {
         {
             let given = constant(environment, replacement, "a `param` is")?;
             if !given.is_like(&value) {
-                let mistake = Mistake::new(format!(
+                let mistake = Diagnostic::new(format!(
                     "`{name}` is {} in the file, but this is {}",
                     value.described(),
                     given.described()
@@ -208,12 +208,12 @@ impl Script<'_> {
     ) -> Outcome<()> {
         let program = self.scope.environment.program.clone();
         let name = |global: &GlobalId| &program.globals[*global].name;
-        let watch = self.crew.watch.clone();
+        let token = self.pool.token.clone();
         self.rounds.push(0);
         let walked =
             constant(&self.scope.environment, choices, "`for` runs over").and_then(|choices| {
-                choices.each(&watch, &mut |choice| {
-                    watch.check()?;
+                choices.each(&token, &mut |choice| {
+                    token.check()?;
                     self.rounds.last_mut().into_iter().for_each(|round| *round += 1);
                     let values = choice.items()?;
                     for (global, value) in names.iter().zip(values) {

@@ -1,21 +1,21 @@
 //! Searches on the calling thread, in the tree's order.
 
-use super::walker::{Pause, Stint, Walker};
-use super::{Crew, NO_FLOOR, Tree};
+use super::walker::{Pause, Slice, Walker};
+use super::{NO_FLOOR, ThreadPool, Tree};
 use crate::base::fault::Outcome;
 
-const STINT_NODES: u64 = 64;
+const SLICE_NODES: u64 = 64;
 
 /// Hands each solution to `visit`, and `None` now and then, until it answers false. Gives the nodes taken.
 pub fn each(
     tree: &dyn Tree,
-    crew: &Crew,
+    pool: &ThreadPool,
     visit: &mut dyn FnMut(Option<&[i64]>) -> Outcome<bool>,
 ) -> Outcome<u64> {
     let (mut walker, mut nodes) = (tree.walker(), 0);
     loop {
         let (pause, taken) =
-            walk_alone(&mut *walker, crew, 16 * STINT_NODES, &|| true, &mut |read| {
+            walk_alone(&mut *walker, pool, 16 * SLICE_NODES, &|| true, &mut |read| {
                 visit(Some(read))
             })?;
         nodes += taken;
@@ -26,9 +26,9 @@ pub fn each(
 }
 
 /// The number of solutions, if the whole tree has no more nodes than that.
-pub fn count_within(tree: &dyn Tree, crew: &Crew, nodes: u64) -> Outcome<Option<u64>> {
+pub fn count_within(tree: &dyn Tree, pool: &ThreadPool, nodes: u64) -> Outcome<Option<u64>> {
     let mut count = 0;
-    let (pause, _) = walk_alone(&mut *tree.walker(), crew, nodes, &|| true, &mut |_| {
+    let (pause, _) = walk_alone(&mut *tree.walker(), pool, nodes, &|| true, &mut |_| {
         count += 1;
         Ok(true)
     })?;
@@ -43,17 +43,17 @@ pub enum Goal {
 }
 
 /// Whether a search reaches its goal within so many nodes.
-pub fn ends_within(tree: &dyn Tree, crew: &Crew, goal: Goal, nodes: u64) -> Outcome<bool> {
-    let (mut walker, mut stint) = (
+pub fn ends_within(tree: &dyn Tree, pool: &ThreadPool, goal: Goal, nodes: u64) -> Outcome<bool> {
+    let (mut walker, mut slice) = (
         tree.walker(),
-        Stint { floor: NO_FLOOR, adding: goal == Goal::All, nodes_left: 0, weights: 0 },
+        Slice { floor: NO_FLOOR, adding: goal == Goal::All, nodes_left: 0, weights: 0 },
     );
-    for _ in 0..nodes.div_ceil(STINT_NODES) {
-        crew.watch.check()?;
-        stint.nodes_left = STINT_NODES;
+    for _ in 0..nodes.div_ceil(SLICE_NODES) {
+        pool.token.check()?;
+        slice.nodes_left = SLICE_NODES;
         loop {
-            match walker.walk(&mut stint) {
-                Pause::AtSolution if goal == Goal::Best => stint.floor = walker.score() + 1,
+            match walker.walk(&mut slice) {
+                Pause::AtSolution if goal == Goal::Best => slice.floor = walker.score() + 1,
                 Pause::AtSolution | Pause::Finished => return Ok(true),
                 Pause::OutOfNodes => break,
             }
@@ -65,19 +65,19 @@ pub fn ends_within(tree: &dyn Tree, crew: &Crew, goal: Goal, nodes: u64) -> Outc
 /// Walks on this thread for at most `allowed` nodes, while `wanted` and `visit` say to go on.
 pub(super) fn walk_alone(
     walker: &mut dyn Walker,
-    crew: &Crew,
+    pool: &ThreadPool,
     allowed: u64,
     wanted: &dyn Fn() -> bool,
     visit: &mut dyn FnMut(&[i64]) -> Outcome<bool>,
 ) -> Outcome<(Pause, u64)> {
     let (mut taken, mut solution) = (0, Vec::new());
     while taken < allowed && wanted() {
-        crew.watch.check()?;
-        let nodes = STINT_NODES.min(allowed - taken);
-        let mut stint = Stint { floor: NO_FLOOR, adding: false, nodes_left: nodes, weights: 0 };
-        let pause = walker.walk(&mut stint);
-        taken += nodes - stint.nodes_left;
-        crew.watch.report(|progress| progress.nodes += nodes - stint.nodes_left);
+        pool.token.check()?;
+        let nodes = SLICE_NODES.min(allowed - taken);
+        let mut slice = Slice { floor: NO_FLOOR, adding: false, nodes_left: nodes, weights: 0 };
+        let pause = walker.walk(&mut slice);
+        taken += nodes - slice.nodes_left;
+        pool.token.report(|progress| progress.nodes += nodes - slice.nodes_left);
         if pause == Pause::AtSolution {
             solution.clear();
             walker.read(&mut solution);

@@ -1,9 +1,9 @@
 //! Search. It knows no puzzle, piece or syntax.
 
-mod agenda;
 mod alone;
-mod crew;
 mod driver;
+mod pool;
+mod queue;
 mod restarts;
 pub mod space;
 mod stretch;
@@ -11,8 +11,8 @@ mod tally;
 pub mod walker;
 
 pub use alone::{Goal, count_within, each, ends_within};
-pub use crew::Crew;
 pub use driver::Search;
+pub use pool::ThreadPool;
 pub use restarts::{Restarted, restart};
 pub use space::{Choice, NO_FLOOR, Score, Space, Step};
 pub use stretch::{Shard, Stretch};

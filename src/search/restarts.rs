@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::alone::walk_alone;
 use super::walker::Pause;
-use super::{Crew, Tree};
+use super::{ThreadPool, Tree};
 use crate::base::fault::Outcome;
 
 /// These first restarts are too short to be worth waking other threads.
@@ -21,7 +21,7 @@ pub enum Restarted {
 /// `accept` has the last word on a solution. Gives the nodes taken, too.
 pub fn restart(
     tree: &dyn Tree,
-    crew: &Crew,
+    pool: &ThreadPool,
     accept: &(dyn Fn(&[i64]) -> Outcome<bool> + Sync),
 ) -> (Outcome<Restarted>, u64) {
     let (next, nodes) = (AtomicU64::new(0), AtomicU64::new(0));
@@ -34,7 +34,7 @@ pub fn restart(
             return false;
         };
         let mut found = None;
-        let walked = walk_alone(&mut *walker, crew, allowed, &wanted, &mut |solution| {
+        let walked = walk_alone(&mut *walker, pool, allowed, &wanted, &mut |solution| {
             found = accept(solution)?.then(|| solution.to_vec());
             Ok(found.is_none())
         });
@@ -53,7 +53,7 @@ pub fn restart(
     };
     if (0..SOLO_ATTEMPTS).all(|_| attempt_next()) {
         let attempt_all = || while attempt_next() {};
-        crew.together(attempt_all, attempt_all);
+        pool.together(attempt_all, attempt_all);
     }
     (verdict.into_inner().unwrap_or_else(PoisonError::into_inner), nodes.into_inner())
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::walker::Walker;
 use super::{Choice, Tree};
-use crate::base::limits::{Stop, Watch};
+use crate::base::limits::{Stop, StopToken};
 
 /// Each shard gets about this many subtrees, so that their uneven sizes average out.
 const SUBTREES_A_SHARD: usize = 1024;
@@ -81,10 +81,10 @@ impl Shard {
     }
 
     /// Its subtrees of this tree, in order.
-    pub fn stretches<T>(self, tree: &dyn Tree, watch: &Watch) -> Result<Vec<Stretch<T>>, Stop> {
+    pub fn stretches<T>(self, tree: &dyn Tree, token: &StopToken) -> Result<Vec<Stretch<T>>, Stop> {
         let wanted =
             usize::try_from(self.count).unwrap_or(usize::MAX).saturating_mul(SUBTREES_A_SHARD);
-        let all = frontier(&mut *tree.walker(), wanted.min(MOST_SUBTREES), watch)?;
+        let all = frontier(&mut *tree.walker(), wanted.min(MOST_SUBTREES), token)?;
         let own: Vec<_> = (0..).zip(all).filter(|(origin, _)| self.owns(*origin)).collect();
         let share = 1.0 / own.len() as f64;
         let subtree = |(origin, (path, is_root_alone))| {
@@ -98,7 +98,7 @@ impl Shard {
 fn frontier(
     walker: &mut dyn Walker,
     wanted: usize,
-    watch: &Watch,
+    token: &StopToken,
 ) -> Result<Vec<(Vec<Choice>, bool)>, Stop> {
     let mut parts = vec![(Vec::new(), false)];
     for _ in 0..MOST_LEVELS {
@@ -108,7 +108,7 @@ fn frontier(
         }
         let mut finer = Vec::new();
         for (path, is_alone) in parts {
-            watch.check()?;
+            token.check()?;
             if is_alone || finer.len() >= 2 * MOST_SUBTREES {
                 finer.push((path, is_alone));
             } else {

@@ -4,7 +4,7 @@ use multiversion::multiversion;
 
 use super::space::Aside;
 use super::{Choice, NO_FLOOR, Score, Space, Step};
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 
 const DESCENTS: u32 = 20;
 
@@ -38,7 +38,7 @@ impl<S: Space> Tree for S {
 }
 
 /// The terms of one call of `Walker::walk`, and what it has used and found.
-pub struct Stint {
+pub struct Slice {
     pub floor: Score,
     /// Add the solutions' weights, and do not pause at them.
     pub adding: bool,
@@ -57,7 +57,7 @@ pub enum Pause {
 pub trait Walker: Send {
     /// Takes up the subtree at the end of these choices from the root, or only the solution there.
     fn go_to(&mut self, path: &[Choice], is_root_alone: bool, floor: Score);
-    fn walk(&mut self, stint: &mut Stint) -> Pause;
+    fn walk(&mut self, slice: &mut Slice) -> Pause;
     /// Gives up the untried subtrees nearest the root, in order. They all come after what is kept.
     fn split(&mut self) -> Vec<Vec<Choice>>;
     /// Once `split` has nothing more: gives up the node at hand, as paths, each with whether only its own solution is meant.
@@ -72,7 +72,7 @@ pub trait Walker: Send {
     fn read(&self, into: &mut Vec<i64>);
     fn ceiling(&self) -> Option<Score>;
     /// The size of the tree, by Knuth's random descents. Leaves the walker at the root.
-    fn estimate_nodes(&mut self, watch: &Watch) -> f64;
+    fn estimate_nodes(&mut self, token: &StopToken) -> f64;
 }
 
 struct Cursor<S: Space> {
@@ -100,7 +100,7 @@ impl<S: Space> Cursor<S> {
     /// Shows `visit` each node of some seeded descents, with its living choices, until it says to stop.
     fn descend_at_random(
         &mut self,
-        watch: &Watch,
+        token: &StopToken,
         visit: &mut dyn FnMut(&mut S, Step, &[Choice]) -> bool,
     ) {
         // Not `fastrand`, whose sequence may change: checkpoints hold a digest of these descents.
@@ -113,7 +113,7 @@ impl<S: Space> Cursor<S> {
                 let mut living: Vec<Choice> =
                     step.is_open().then(|| space.choices_aside()).into_iter().flatten().collect();
                 living.retain(|&choice| {
-                    (watch.check().is_ok() && space.enter_aside(choice) != Step::Dead)
+                    (token.check().is_ok() && space.enter_aside(choice) != Step::Dead)
                         .then(|| space.leave_aside())
                         .is_some()
                 });
@@ -161,16 +161,16 @@ impl<S: Space> Walker for Cursor<S> {
         });
     }
 
-    fn walk(&mut self, stint: &mut Stint) -> Pause {
+    fn walk(&mut self, slice: &mut Slice) -> Pause {
         if let Node::Entered(step @ (Step::Solved | Step::SolvedAndOpen)) = self.node {
             self.node = Node::Entered(if step == Step::Solved { Step::Dead } else { Step::Open });
-            if stint.adding {
-                stint.weights += u128::from(self.space.weight_aside());
-            } else if self.space.score() >= stint.floor {
+            if slice.adding {
+                slice.weights += u128::from(self.space.weight_aside());
+            } else if self.space.score() >= slice.floor {
                 return Pause::AtSolution;
             }
         }
-        backtrack(self, stint)
+        backtrack(self, slice)
     }
 
     fn split(&mut self) -> Vec<Vec<Choice>> {
@@ -212,7 +212,7 @@ impl<S: Space> Walker for Cursor<S> {
 
     fn signature(&mut self) -> Vec<u64> {
         let mut met = Vec::new();
-        self.descend_at_random(&Watch::default(), &mut |space, step, living| {
+        self.descend_at_random(&StopToken::default(), &mut |space, step, living| {
             met.push(step as u64);
             met.extend(living);
             if step.is_solved() {
@@ -239,22 +239,22 @@ impl<S: Space> Walker for Cursor<S> {
         self.space.ceiling()
     }
 
-    fn estimate_nodes(&mut self, watch: &Watch) -> f64 {
+    fn estimate_nodes(&mut self, token: &StopToken) -> f64 {
         const PLENTY: f64 = 1e18;
         let (mut total, mut width) = (0.0, 1.0);
-        self.descend_at_random(watch, &mut |_, _, living| {
+        self.descend_at_random(token, &mut |_, _, living| {
             total += width * living.len() as f64;
             width = if living.is_empty() { 1.0 } else { width * living.len() as f64 };
-            total < PLENTY && watch.check().is_ok()
+            total < PLENTY && token.check().is_ok()
         });
         total / f64::from(DESCENTS)
     }
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn backtrack<S: Space>(cursor: &mut Cursor<S>, stint: &mut Stint) -> Pause {
+fn backtrack<S: Space>(cursor: &mut Cursor<S>, slice: &mut Slice) -> Pause {
     let Cursor { space, branches, node, .. } = cursor;
-    let (floor, adding, mut nodes_left) = (stint.floor, stint.adding, stint.nodes_left);
+    let (floor, adding, mut nodes_left) = (slice.floor, slice.adding, slice.nodes_left);
     let mut untried = match std::mem::replace(node, Node::Entered(Step::Dead)) {
         Node::Untried(choices) => choices,
         Node::Entered(Step::Open) => space.choices(),
@@ -282,7 +282,7 @@ fn backtrack<S: Space>(cursor: &mut Cursor<S>, stint: &mut Stint) -> Pause {
         }
         if step != Step::Open {
             if adding {
-                stint.weights += u128::from(space.weight());
+                slice.weights += u128::from(space.weight());
             } else if space.score() >= floor {
                 branches.push((choice, untried));
                 *node = Node::Entered(if step == Step::Solved { Step::Dead } else { Step::Open });
@@ -295,6 +295,6 @@ fn backtrack<S: Space>(cursor: &mut Cursor<S>, stint: &mut Stint) -> Pause {
         }
         branches.push((choice, std::mem::replace(&mut untried, space.choices())));
     };
-    stint.nodes_left = nodes_left;
+    slice.nodes_left = nodes_left;
     pause
 }

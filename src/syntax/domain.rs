@@ -2,7 +2,7 @@
 
 use super::parser::{Builder, Children, Pair, Parsed, Rule};
 use super::tree::{Expression, Form};
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::value::DomainForm;
 use crate::value::{RouteKind, Turning};
 
@@ -43,7 +43,7 @@ impl<'s> Builder<'s> {
         match word.as_rule() {
             Rule::SET => Ok(DomainForm::Set),
             _ if !pair.has(Rule::SIZE) => {
-                Err(Mistake::new(format!("a {} needs a size", word.as_str()))
+                Err(Diagnostic::new(format!("a {} needs a size", word.as_str()))
                     .hint("add `size 3`, or a range such as `size 1..3`")
                     .at(self.span(pair)))
             }
@@ -62,7 +62,7 @@ impl<'s> Builder<'s> {
         };
         let options = [Rule::from, Rule::to, Rule::within].map(|rule| pair.optional(rule));
         if let (true, Some(to)) = (closed, &options[1]) {
-            return Err(Mistake::new("a closed route takes no `to`")
+            return Err(Diagnostic::new("a closed route takes no `to`")
                 .hint("it ends where it starts, which `from` gives")
                 .at(self.span(to)));
         }

@@ -8,7 +8,7 @@ use super::habits::only_starts_statements;
 use super::layout::Layout;
 use super::parser::Rule;
 use super::token::{Token, TokenKind, tokens};
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::source::Span;
 use crate::base::words::{nearest, quote};
 
@@ -77,7 +77,7 @@ impl<'a> Failure<'a> {
         Failure { source, expected, before, found, next, starts_line }
     }
 
-    pub fn mistake(&self) -> Mistake {
+    pub fn mistake(&self) -> Diagnostic {
         let place = self.found.or(self.before.last().copied()).map_or(0..0, |token| token.range());
         let span = Span { source: self.source, start: place.start as u32, end: place.end as u32 };
         let message = match (self.wanted(), self.found) {
@@ -85,7 +85,7 @@ impl<'a> Failure<'a> {
             (wanted, None) if self.before.is_empty() => format!("expected {wanted}"),
             (wanted, None) => format!("expected {wanted} after {}", quote(self.last())),
         };
-        Mistake::new(message).hint(self.hint()).at(span)
+        Diagnostic::new(message).hint(self.hint()).at(span)
     }
 
     fn expects(&self, rule: Rule) -> bool {

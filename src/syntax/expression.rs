@@ -7,7 +7,7 @@ use pest::iterators::Pairs;
 
 use super::parser::{Builder, Children, Pair, Parsed, Rule};
 use super::tree::{Brackets, Clause, Connective, Expression, Form, Pattern};
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::operators::{Operator, Relation};
 use crate::base::source::Span;
 
@@ -259,7 +259,7 @@ fn chain<'s>(first: Expression<'s>, links: Vec<Link<'s>>) -> Parsed<Expression<'
     })
 }
 
-fn unchainable(infix: Infix) -> Option<Mistake> {
+fn unchainable(infix: Infix) -> Option<Diagnostic> {
     let (message, hint) = match infix {
         Infix::Compare(Relation::Unequal) => (
             "`!=` does not chain",
@@ -273,5 +273,5 @@ fn unchainable(infix: Infix) -> Option<Mistake> {
         }
         _ => return None,
     };
-    Some(Mistake::new(message).hint(hint))
+    Some(Diagnostic::new(message).hint(hint))
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::layout::{Layout, lay_out};
 use super::parser::{Builder, Rule, parse, with_deep_stack};
 use super::token::{Token, TokenKind, tokens};
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::source::Source;
 
 const INDENT: usize = 2;
@@ -13,7 +13,7 @@ const INDENT: usize = 2;
 const WIDEST_ALIGNED: usize = 72;
 
 /// The text in the one layout, or its first mistake of syntax, placed in source 0.
-pub fn format(source: &Source) -> Result<String, Mistake> {
+pub fn format(source: &Source) -> Result<String, Diagnostic> {
     let text = &source.text;
     with_deep_stack(|| {
         parse(text, 0, false).map_err(|mut mistakes| mistakes.swap_remove(0))?;

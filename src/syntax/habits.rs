@@ -1,7 +1,7 @@
 //! What to tell someone who writes as in another language, or pastes from a web page.
 
 use super::token::{Token, TokenKind};
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::limits::NESTING;
 use crate::base::typed;
 use crate::base::words::quote;
@@ -10,13 +10,13 @@ pub fn only_starts_statements(word: &str) -> bool {
     matches!(word, "let" | "def" | "find" | "require" | "param" | "use" | "case")
 }
 
-pub fn too_deep() -> Mistake {
-    Mistake::new(format!("this is nested more than {NESTING} deep, which is the limit"))
+pub fn too_deep() -> Diagnostic {
+    Diagnostic::new(format!("this is nested more than {NESTING} deep, which is the limit"))
         .hint("name some of the inner parts with `let` or `def`")
 }
 
 /// The mistake of a token that can stand nowhere.
-pub fn foreign(token: Token) -> Option<Mistake> {
+pub fn foreign(token: Token) -> Option<Diagnostic> {
     match token.kind {
         TokenKind::Stray => Some(stray(token.text)),
         TokenKind::OpenText => Some(open_text(token.text)),
@@ -25,17 +25,17 @@ pub fn foreign(token: Token) -> Option<Mistake> {
 }
 
 /// The mistake of `1,000`, which would be the two numbers 1 and 0.
-pub fn thousands(token: Token, after: &str) -> Option<Mistake> {
+pub fn thousands(token: Token, after: &str) -> Option<Diagnostic> {
     let next = after.strip_prefix(',').filter(|_| token.kind == TokenKind::Number)?;
     typed::is_thousands(next).then(|| {
         let written = quote(&format!("{},{}", token.text, &next[..3]));
-        Mistake::new(format!("the comma in {written} would part two numbers")).hint(
+        Diagnostic::new(format!("the comma in {written} would part two numbers")).hint(
             "write one number with its digits together, as in `1000`, and decimals after a point; for two numbers, put a space after the comma",
         )
     })
 }
 
-fn open_text(text: &str) -> Mistake {
+fn open_text(text: &str) -> Diagnostic {
     let hint = if text.starts_with("\"\"\"") {
         "end it with `\"\"\"`"
     } else if text.contains(['“', '”']) {
@@ -43,10 +43,10 @@ fn open_text(text: &str) -> Mistake {
     } else {
         "end it with `\"` on the same line; a string of several lines goes between `\"\"\"` and `\"\"\"`"
     };
-    Mistake::new("this string is never closed").hint(hint)
+    Diagnostic::new("this string is never closed").hint(hint)
 }
 
-fn stray(text: &str) -> Mistake {
+fn stray(text: &str) -> Diagnostic {
     let first = text.chars().next().unwrap_or(' ');
     if first.is_ascii_digit() {
         return bad_number(text);
@@ -67,10 +67,10 @@ fn stray(text: &str) -> Mistake {
         _ if first != '-' && typed::is_dash(first) => format!("the typeset dash `{first}`"),
         _ => quote(text),
     };
-    Mistake::new(format!("{what} is not part of the language")).hint(hint)
+    Diagnostic::new(format!("{what} is not part of the language")).hint(hint)
 }
 
-fn invisible(character: char) -> Option<Mistake> {
+fn invisible(character: char) -> Option<Diagnostic> {
     let (what, hint) = match character {
         '\u{2028}' | '\u{2029}' => {
             ("an unusual line break", "word processors use these: delete it, and press Enter")
@@ -89,10 +89,10 @@ fn invisible(character: char) -> Option<Mistake> {
         _ if character.is_control() => ("a control character", "delete it, or type the line again"),
         _ => return None,
     };
-    Some(Mistake::new(format!("here is {what} (U+{:04X})", character as u32)).hint(hint))
+    Some(Diagnostic::new(format!("here is {what} (U+{:04X})", character as u32)).hint(hint))
 }
 
-fn bad_number(text: &str) -> Mistake {
+fn bad_number(text: &str) -> Diagnostic {
     let letters = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
     let digits = &text[..text.len() - letters.len()];
     let digits_after = |mark| {
@@ -109,7 +109,7 @@ fn bad_number(text: &str) -> Mistake {
         let product = quote(&format!("{digits} * {letters}"));
         format!("a name starts with a letter, and a product is written {product}")
     };
-    Mistake::new(format!("{} is neither a number nor a name", quote(text))).hint(hint)
+    Diagnostic::new(format!("{} is neither a number nor a name", quote(text))).hint(hint)
 }
 
 fn foreign_operator(text: &str) -> Option<&'static str> {

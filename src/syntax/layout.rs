@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::habits;
 use super::token::{Token, TokenKind, tokens};
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::limits::NESTING;
 
 /// After an operand these words are a domain's keywords, so a `{` after them opens a set.
@@ -31,7 +31,7 @@ pub fn is_unfinished(text: &str) -> bool {
     !open.is_empty()
 }
 
-pub fn lay_out(text: &str, source: u32) -> Result<Layout, Mistake> {
+pub fn lay_out(text: &str, source: u32) -> Result<Layout, Diagnostic> {
     let mut reader = Reader { source, ..Reader::default() };
     let mut joined = vec![b' '; text.len()];
     let mut line_start = Some(0);
@@ -96,7 +96,7 @@ impl<'s> Reader<'s> {
     }
 
     /// Whether the line that starts with this token belongs to the statement above.
-    fn continues(&self, first: Token) -> Result<bool, Mistake> {
+    fn continues(&self, first: Token) -> Result<bool, Diagnostic> {
         let Some(Started { indent: above, .. }) = self.statement else { return Ok(false) };
         if self.in_brackets() {
             Ok(true)
@@ -107,7 +107,7 @@ impl<'s> Reader<'s> {
         } else if habits::only_starts_statements(first.text) {
             Ok(false)
         } else {
-            Err(Mistake::new(
+            Err(Diagnostic::new(
                 "tabs and spaces leave it unclear whether this line continues the last",
             )
             .hint("indent both lines with spaces, or both with tabs")
@@ -115,7 +115,7 @@ impl<'s> Reader<'s> {
         }
     }
 
-    fn read(&mut self, token: Token<'s>) -> Result<(), Mistake> {
+    fn read(&mut self, token: Token<'s>) -> Result<(), Diagnostic> {
         if self.statement.is_none() {
             self.statement = Some(Started { word: token.text, indent: self.indent });
             if self.open.is_empty() {
@@ -143,7 +143,7 @@ impl<'s> Reader<'s> {
         Ok(())
     }
 
-    fn open(&mut self, token: Token<'s>) -> Result<(), Mistake> {
+    fn open(&mut self, token: Token<'s>) -> Result<(), Diagnostic> {
         if self.open.len() == NESTING {
             return Err(habits::too_deep().at(token.span(self.source)));
         }
@@ -160,7 +160,7 @@ impl<'s> Reader<'s> {
         Ok(())
     }
 
-    fn close(&mut self, token: Token<'s>) -> Result<(), Mistake> {
+    fn close(&mut self, token: Token<'s>) -> Result<(), Diagnostic> {
         let Some(bracket) = self.open.pop() else {
             return Err(self.unopened(token));
         };
@@ -181,14 +181,14 @@ impl<'s> Reader<'s> {
         Ok(())
     }
 
-    fn unopened(&self, token: Token) -> Mistake {
-        Mistake::new(format!("this `{}` closes nothing", token.text))
+    fn unopened(&self, token: Token) -> Diagnostic {
+        Diagnostic::new(format!("this `{}` closes nothing", token.text))
             .hint("remove it, or add the bracket that opens it")
             .at(token.span(self.source))
     }
 
-    fn unclosed(&self, token: Token) -> Mistake {
-        Mistake::new(format!("this `{}` is never closed", token.text))
+    fn unclosed(&self, token: Token) -> Diagnostic {
+        Diagnostic::new(format!("this `{}` is never closed", token.text))
             .hint(format!("add the `{}` that ends it", closer(token.text)))
             .at(token.span(self.source))
     }

@@ -10,7 +10,7 @@ use super::habits;
 use super::layout::{Layout, lay_out};
 use super::token::{TokenKind, tokens};
 use super::tree::{Action, Expression, Name, Statement};
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::limits::NESTING;
 use crate::base::source::Span;
 
@@ -22,7 +22,7 @@ const MOST_MISTAKES: usize = 10;
 struct Grammar;
 
 pub type Pair<'p> = pest::iterators::Pair<'p, Rule>;
-pub type Parsed<T> = Result<T, Mistake>;
+pub type Parsed<T> = Result<T, Diagnostic>;
 
 /// Runs `work` with enough stack for the deepest nesting allowed, whatever the thread.
 pub fn with_deep_stack<T>(work: impl FnOnce() -> T) -> T {
@@ -30,7 +30,7 @@ pub fn with_deep_stack<T>(work: impl FnOnce() -> T) -> T {
 }
 
 /// The statements of a text. With `bare`, an expression alone is a `print` of it.
-pub fn parse(text: &str, source: u32, bare: bool) -> Result<Vec<Statement<'_>>, Vec<Mistake>> {
+pub fn parse(text: &str, source: u32, bare: bool) -> Result<Vec<Statement<'_>>, Vec<Diagnostic>> {
     let layout = lay_out(text, source).map_err(|first| {
         let foreign = foreign_tokens(text, source);
         if foreign.is_empty() { vec![first] } else { foreign }
@@ -49,7 +49,7 @@ pub fn parse(text: &str, source: u32, bare: bool) -> Result<Vec<Statement<'_>>, 
 }
 
 /// The first on each line.
-fn foreign_tokens(text: &str, source: u32) -> Vec<Mistake> {
+fn foreign_tokens(text: &str, source: u32) -> Vec<Diagnostic> {
     let mut is_first = true;
     let mistakes = tokens(text).filter_map(|token| {
         is_first |= token.kind == TokenKind::LineBreak;
@@ -114,7 +114,7 @@ impl<'s> Builder<'s> {
         first.kind == Word && (second.text == "=" || matches!(second.kind, Word | Number | Text))
     }
 
-    fn explain(&self, error: &Error<Rule>, layout: &Layout) -> Mistake {
+    fn explain(&self, error: &Error<Rule>, layout: &Layout) -> Diagnostic {
         let at = self.range.start + offset(error);
         let ErrorVariant::ParsingError { positives, .. } = &error.variant else {
             // The only other error is pest's guard against running out of stack.

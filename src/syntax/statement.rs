@@ -6,7 +6,7 @@ use super::tree::{
     Action, Assignment, Claim, Expression, Game, Name, Play, Player, Question, Sense, Statement,
     Verb,
 };
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::operators::Relation;
 
 impl<'s> Builder<'s> {
@@ -95,7 +95,7 @@ impl<'s> Builder<'s> {
     fn add_clause(&mut self, question: &mut Question<'s>, clause: &Pair) -> Parsed<()> {
         let word = self.name(&clause.child(0));
         let once = |was_given: bool, what: &str, hint: &str| match was_given {
-            true => Err(Mistake::new(format!("a question has only one {what}"))
+            true => Err(Diagnostic::new(format!("a question has only one {what}"))
                 .hint(hint)
                 .at(word.span)),
             false => Ok(()),
@@ -111,7 +111,7 @@ impl<'s> Builder<'s> {
                     _ => "it gives the volume of all the solutions, and never looks at single ones",
                 };
                 let clause = if word.text == "up" { "up to" } else { word.text };
-                return Err(Mistake::new(format!("`measure` takes no `{clause}`"))
+                return Err(Diagnostic::new(format!("`measure` takes no `{clause}`"))
                     .hint(hint)
                     .at(word.span));
             }
@@ -136,7 +136,7 @@ impl<'s> Builder<'s> {
                 question.name = Some(self.name(&clause.child(1)));
             }
             _ if question.verb == Verb::Verify => {
-                return Err(Mistake::new(format!("`verify` takes no `{}`", word.text))
+                return Err(Diagnostic::new(format!("`verify` takes no `{}`", word.text))
                     .hint("it checks the rules; ask `maximize` or `minimize` for the optimum")
                     .at(word.span));
             }
@@ -179,7 +179,7 @@ impl<'s> Builder<'s> {
     /// The condition of the one `wins when` or `draws when`.
     fn ending(&mut self, owner: &Pair, rule: Rule) -> Parsed<Option<Expression<'s>>> {
         if let Some(second) = owner.all(rule).nth(1) {
-            return Err(Mistake::new(format!(
+            return Err(Diagnostic::new(format!(
                 "this is a second `{} when`",
                 second.child(0).as_str()
             ))

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::parser::{Builder, Pair, Parsed};
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::source::Span;
 
 impl Builder<'_> {
@@ -27,7 +27,7 @@ fn unescape(inside: &str, span: Span) -> Parsed<String> {
             Some(plain @ ('"' | '\\')) => plain,
             Some(other) => {
                 let start = span.start + 1 + at as u32;
-                return Err(Mistake::new(format!("`\\{other}` is not an escape"))
+                return Err(Diagnostic::new(format!("`\\{other}` is not an escape"))
                     .hint(r#"the escapes are `\"`, `\\` and `\n`; in a path, write `/`"#)
                     .at(Span { start, end: start + 1 + other.len_utf8() as u32, ..span }));
             }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::{Cell, Flow, GO_ON, Graph, Map, Move, Number, Piece, Polygon, Route, Set, Transform};
 use super::{Value, Visit, check_elements, likeness, make_room};
-use crate::base::fault::{Fault, Mistake, Outcome};
-use crate::base::limits::Watch;
+use crate::base::fault::{Diagnostic, Fault, Outcome};
+use crate::base::limits::StopToken;
 
 /// Gives each type an `as_…` that may be None, and a `to_…` that may be a mistake.
 macro_rules! accessors {
@@ -51,7 +51,7 @@ impl Value {
     #[inline]
     pub fn to_i64(&self) -> Outcome<i64> {
         self.as_i64().ok_or_else(|| match self.to_whole() {
-            Ok(_) => Mistake::new(format!("{} is too large here", self.brief()))
+            Ok(_) => Diagnostic::new(format!("{} is too large here", self.brief()))
                 .hint("it must be below 2^63")
                 .into(),
             Err(fault) => fault,
@@ -104,8 +104,8 @@ impl Value {
 
     /// The mistake of giving this value where something else is wanted.
     #[cold]
-    pub fn is_not(&self, wanted: &str) -> Mistake {
-        Mistake::new(format!("expected {wanted}, but this is {}", self.described()))
+    pub fn is_not(&self, wanted: &str) -> Diagnostic {
+        Diagnostic::new(format!("expected {wanted}, but this is {}", self.described()))
             .hint("`puz doc NAME` says what a function of the library takes and gives")
     }
 
@@ -121,15 +121,15 @@ impl Value {
     }
 
     /// The items of any collection, group or domain, built now if need be.
-    pub fn gathered(&self, watch: &Watch) -> Outcome<Cow<'_, [Value]>> {
+    pub fn gathered(&self, token: &StopToken) -> Outcome<Cow<'_, [Value]>> {
         if !matches!(self, Value::Group(_) | Value::Domain(_)) {
             self.as_set()
                 .filter(|set| !set.is_built())
-                .map_or(Ok(()), |range| make_room(range.len(), watch))?;
+                .map_or(Ok(()), |range| make_room(range.len(), token))?;
             return self.items().map(Cow::Borrowed);
         }
         let mut items = Vec::new();
-        let _ = self.each(watch, &mut |item| {
+        let _ = self.each(token, &mut |item| {
             items.push(item);
             check_elements(items.len())?;
             GO_ON
@@ -138,12 +138,12 @@ impl Value {
     }
 
     /// Walks a collection, a group or a domain, building no more than it must.
-    pub fn each(&self, watch: &Watch, visit: &mut Visit) -> Flow {
+    pub fn each(&self, token: &StopToken, visit: &mut Visit) -> Flow {
         match self {
-            Value::Set(set) => visit_all(set.iter(), watch, visit),
-            Value::Domain(domain) => domain.each(watch, visit),
-            Value::Group(group) => group.each(watch, visit),
-            _ => visit_all(self.items()?.iter().cloned(), watch, visit),
+            Value::Set(set) => visit_all(set.iter(), token, visit),
+            Value::Domain(domain) => domain.each(token, visit),
+            Value::Group(group) => group.each(token, visit),
+            _ => visit_all(self.items()?.iter().cloned(), token, visit),
         }
     }
 
@@ -165,11 +165,11 @@ impl Value {
 
 pub(super) fn visit_all(
     items: impl Iterator<Item = Value>,
-    watch: &Watch,
+    token: &StopToken,
     visit: &mut Visit,
 ) -> Flow {
     for item in items {
-        watch.check()?;
+        token.check()?;
         if visit(item)?.is_break() {
             return Ok(ControlFlow::Break(()));
         }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::base::fault::{Fault, Mistake, Outcome};
+use crate::base::fault::{Diagnostic, Fault, Outcome};
 
 /// No coordinate is further from zero, so the difference of two fits an `i32`.
 const REACH: i64 = 1_000_000_000;
@@ -30,7 +30,7 @@ impl Cell {
 
     #[cold]
     pub fn out_of_reach() -> Fault {
-        Mistake::new("this passes the limit of 1,000,000,000 on a cell's coordinates")
+        Diagnostic::new("this passes the limit of 1,000,000,000 on a cell's coordinates")
             .hint("a pair `(x, y)` can hold numbers of any size")
             .into()
     }

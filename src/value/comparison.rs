@@ -5,34 +5,34 @@ use std::ops::BitOr;
 use std::sync::LazyLock;
 
 use super::deep::deeper;
-use super::network::Closure;
+use super::graphs::Closure;
 use super::{Collate, Domain, Map, Set, Value, likeness};
-use crate::base::fault::{Mistake, Outcome};
-use crate::base::limits::Watch;
+use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::limits::StopToken;
 use crate::base::operators::Relation;
 
-static UNWATCHED: LazyLock<Watch> = LazyLock::new(Watch::default);
+static NEVER_STOPPED: LazyLock<StopToken> = LazyLock::new(StopToken::default);
 
 /// For callers that have no group to compare, which alone can take long.
 #[inline]
 pub fn compare(relation: Relation, left: &Value, right: &Value) -> Outcome<bool> {
-    compare_watched(relation, left, right, &UNWATCHED)
+    compare_stoppably(relation, left, right, &NEVER_STOPPED)
 }
 
 #[inline]
-pub fn compare_watched(
+pub fn compare_stoppably(
     relation: Relation,
     left: &Value,
     right: &Value,
-    watch: &Watch,
+    token: &StopToken,
 ) -> Outcome<bool> {
     match (left, right) {
-        _ if relation == Relation::In => is_in(left, right, watch),
+        _ if relation == Relation::In => is_in(left, right, token),
         (Value::Number(a), Value::Number(b)) => Ok(fits(relation, a.cmp(b))),
         (Value::Cell(a, _), Value::Cell(b, _)) if a.is_solid() == b.is_solid() => {
             Ok(fits(relation, a.cmp(b)))
         }
-        _ => compare_others(relation, left, right, watch),
+        _ => compare_others(relation, left, right, token),
     }
 }
 
@@ -48,36 +48,41 @@ fn fits(relation: Relation, order: Ordering) -> bool {
     }
 }
 
-fn compare_others(relation: Relation, left: &Value, right: &Value, watch: &Watch) -> Outcome<bool> {
+fn compare_others(
+    relation: Relation,
+    left: &Value,
+    right: &Value,
+    token: &StopToken,
+) -> Outcome<bool> {
     left.check_like(right, "compare")?;
     match (relation, left, right) {
-        (Relation::Equal, ..) => left.same_as(right, watch),
-        (Relation::Unequal, ..) => Ok(!left.same_as(right, watch)?),
+        (Relation::Equal, ..) => left.same_as(right, token),
+        (Relation::Unequal, ..) => Ok(!left.same_as(right, token)?),
         (Relation::AtMost, Value::Set(a), Value::Set(b))
-        | (Relation::AtLeast, Value::Set(b), Value::Set(a)) => is_within(a, b, watch),
+        | (Relation::AtLeast, Value::Set(b), Value::Set(a)) => is_within(a, b, token),
         (Relation::Less, Value::Set(a), Value::Set(b))
         | (Relation::Greater, Value::Set(b), Value::Set(a)) => {
-            Ok(is_within(a, b, watch)? && !is_within(b, a, watch)?)
+            Ok(is_within(a, b, token)? && !is_within(b, a, token)?)
         }
         (_, Value::Text(_), Value::Number(_)) | (_, Value::Number(_), Value::Text(_)) => {
             Err(likeness::unlike(left, right, "compare"))
         }
         (_, Value::Text(_) | Value::Cell(..) | Value::Vertex(_), _)
         | (_, Value::Tuple(_) | Value::List(_), _) => Ok(fits(relation, left.collate(right))),
-        (_, Value::Bag(_), _) => Err(Mistake::new("one bag is not less or more than another")
+        (_, Value::Bag(_), _) => Err(Diagnostic::new("one bag is not less or more than another")
             .hint("`sorted(a) < sorted(b)` compares them item by item")
             .into()),
         _ => {
             let message = format!("one {} is not less or more than another", left.type_name());
-            Err(Mistake::new(message).hint("compare them with `==` or `!=`").into())
+            Err(Diagnostic::new(message).hint("compare them with `==` or `!=`").into())
         }
     }
 }
 
-fn is_in(item: &Value, collection: &Value, watch: &Watch) -> Outcome<bool> {
+fn is_in(item: &Value, collection: &Value, token: &StopToken) -> Outcome<bool> {
     let (found, sample) = match collection {
-        Value::Set(set) => (has(set, item, watch)?, set.first()),
-        Value::Map(map) => (has(map.keys(), item, watch)?, map.keys().first()),
+        Value::Set(set) => (has(set, item, token)?, set.first()),
+        Value::Map(map) => (has(map.keys(), item, token)?, map.keys().first()),
         Value::Domain(domain) => {
             return match (item, &**domain) {
                 (Value::Route(route), Domain::Routes(routes))
@@ -85,14 +90,14 @@ fn is_in(item: &Value, collection: &Value, watch: &Watch) -> Outcome<bool> {
                 {
                     Ok(routes.contains(&Value::Route(route.startless().into())))
                 }
-                _ => domain.contains(item, watch),
+                _ => domain.contains(item, token),
             };
         }
-        Value::Group(group) => return group.contains(item.to_transform()?, watch),
+        Value::Group(group) => return group.contains(item.to_transform()?, token),
         _ => {
             let items = collection.items()?;
             let sample = items.iter().find(|other| other.is_like(item)).or(items.first());
-            (is_among(item, items, watch)?, sample.cloned())
+            (is_among(item, items, token)?, sample.cloned())
         }
     };
     if !found && let Some(sample) = sample {
@@ -102,8 +107,8 @@ fn is_in(item: &Value, collection: &Value, watch: &Watch) -> Outcome<bool> {
 }
 
 #[inline]
-fn has(set: &Set, item: &Value, watch: &Watch) -> Outcome<bool> {
-    Ok(set.contains(item) || may_hide(set, item) && is_among(item, set.listed(), watch)?)
+fn has(set: &Set, item: &Value, token: &StopToken) -> Outcome<bool> {
+    Ok(set.contains(item) || may_hide(set, item) && is_among(item, set.listed(), token)?)
 }
 
 /// What a value holds that `==` can find equal to something which sorts elsewhere.
@@ -172,7 +177,7 @@ impl Set {
         }
         let mut kept = Vec::new();
         for item in self.iter() {
-            if !is_among(&item, &kept, &UNWATCHED)? {
+            if !is_among(&item, &kept, &NEVER_STOPPED)? {
                 kept.push(item);
             }
         }
@@ -186,8 +191,8 @@ impl Map {
     pub(super) fn get_in_other_form(&self, key: &Value) -> Outcome<Option<&Value>> {
         let mut found = None;
         for (other, value) in self.iter().take_while(|_| may_hide(self.keys(), key)) {
-            if other.same_as(key, &UNWATCHED)? && found.replace(value).is_some() {
-                return Err(Mistake::new(format!("this map has several keys that equal {key}"))
+            if other.same_as(key, &NEVER_STOPPED)? && found.replace(value).is_some() {
+                return Err(Diagnostic::new(format!("this map has several keys that equal {key}"))
                     .hint("give the closed route a start with `from`")
                     .into());
             }
@@ -197,36 +202,36 @@ impl Map {
 }
 
 /// The elements of `set` that `other` lacks, in any form.
-pub(super) fn missing_from(set: &Set, other: &Set, watch: &Watch) -> Outcome<Set> {
+pub(super) fn missing_from(set: &Set, other: &Set, token: &StopToken) -> Outcome<Set> {
     let mut missing = Vec::new();
     for item in set.iter() {
-        watch.check()?;
-        if !has(other, &item, watch)? {
+        token.check()?;
+        if !has(other, &item, token)? {
             missing.push(item);
         }
     }
     Ok(Set::from_sorted(missing))
 }
 
-fn is_within(set: &Set, other: &Set, watch: &Watch) -> Outcome<bool> {
+fn is_within(set: &Set, other: &Set, token: &StopToken) -> Outcome<bool> {
     Ok(set.is_subset(other)
-        || differ_in_form(set, other) && missing_from(set, other, watch)?.is_empty())
+        || differ_in_form(set, other) && missing_from(set, other, token)?.is_empty())
 }
 
 /// Whether each item is as frequent in one bag as in the other, in any form.
-fn same_bag(items: &[Value], others: &[Value], watch: &Watch) -> Outcome<bool> {
+fn same_bag(items: &[Value], others: &[Value], token: &StopToken) -> Outcome<bool> {
     for item in items.iter().chain(others) {
-        watch.check()?;
-        if item.occurrences_in(items, watch)? != item.occurrences_in(others, watch)? {
+        token.check()?;
+        if item.occurrences_in(items, token)? != item.occurrences_in(others, token)? {
             return Ok(false);
         }
     }
     Ok(true)
 }
 
-fn is_among(item: &Value, items: &[Value], watch: &Watch) -> Outcome<bool> {
+fn is_among(item: &Value, items: &[Value], token: &StopToken) -> Outcome<bool> {
     for other in items {
-        if item.same_as(other, watch)? {
+        if item.same_as(other, token)? {
             return Ok(true);
         }
     }
@@ -236,44 +241,44 @@ fn is_among(item: &Value, items: &[Value], watch: &Watch) -> Outcome<bool> {
 impl Value {
     /// Equality as `==` has it: one group, or one closed route, may be written in several ways.
     #[inline]
-    pub fn same_as(&self, other: &Value, watch: &Watch) -> Outcome<bool> {
+    pub fn same_as(&self, other: &Value, token: &StopToken) -> Outcome<bool> {
         match (self, other) {
             (Value::Route(a), Value::Route(b)) => Ok(a.same_as(b)),
-            (Value::Group(a), Value::Group(b)) => Ok(a.equals(b) || a.same_as(b, watch)?),
+            (Value::Group(a), Value::Group(b)) => Ok(a.equals(b) || a.same_as(b, token)?),
             (Value::Tuple(a), Value::Tuple(b)) | (Value::List(a), Value::List(b)) => {
-                all_same(a, b, watch)
+                all_same(a, b, token)
             }
             (Value::Map(a), Value::Map(b)) if differ_in_form(a.keys(), b.keys()) => {
                 let entries = |map: &Map| -> Value {
                     Value::set(map.iter().map(|(key, value)| Value::tuple([key, value.clone()])))
                 };
-                entries(a).same_as(&entries(b), watch)
+                entries(a).same_as(&entries(b), token)
             }
             (Value::Map(a), Value::Map(b)) => {
-                Ok(a.keys().equals(b.keys()) && all_same(a.values(), b.values(), watch)?)
+                Ok(a.keys().equals(b.keys()) && all_same(a.values(), b.values(), token)?)
             }
             (Value::Set(a), Value::Set(b)) if differ_in_form(a, b) => {
-                Ok(is_within(a, b, watch)? && is_within(b, a, watch)?)
+                Ok(is_within(a, b, token)? && is_within(b, a, token)?)
             }
             (Value::Bag(a), Value::Bag(b)) if (Forms::of_all(a) | Forms::of_all(b)).are_mixed() => {
-                same_bag(a, b, watch)
+                same_bag(a, b, token)
             }
             _ => Ok(self.equals(other)),
         }
     }
 
-    pub fn occurrences_in(&self, items: &[Value], watch: &Watch) -> Outcome<usize> {
-        items.iter().map(|item| item.same_as(self, watch).map(usize::from)).sum()
+    pub fn occurrences_in(&self, items: &[Value], token: &StopToken) -> Outcome<usize> {
+        items.iter().map(|item| item.same_as(self, token).map(usize::from)).sum()
     }
 }
 
-fn all_same(items: &[Value], others: &[Value], watch: &Watch) -> Outcome<bool> {
+fn all_same(items: &[Value], others: &[Value], token: &StopToken) -> Outcome<bool> {
     if items.len() != others.len() || std::ptr::eq(items, others) {
         return Ok(items.len() == others.len());
     }
     deeper(|| {
         for (item, other) in items.iter().zip(others) {
-            if !item.same_as(other, watch)? {
+            if !item.same_as(other, token)? {
                 return Ok(false);
             }
         }

@@ -5,7 +5,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Cell, Map, Number, Set, Value, check_elements};
-use crate::base::fault::{Mistake, Outcome};
+use crate::base::fault::{Diagnostic, Outcome};
 use crate::base::typed;
 use crate::base::words::counted;
 
@@ -21,7 +21,7 @@ pub fn letters(text: &str) -> impl Iterator<Item = &str> {
 pub fn check_visible(text: &str) -> Outcome<()> {
     let Some(mark) = text.chars().find(|&mark| typed::is_invisible(mark)) else { return Ok(()) };
     let message = format!("this text holds the invisible U+{:04X}", u32::from(mark));
-    Err(Mistake::new(message).hint("type it again").into())
+    Err(Diagnostic::new(message).hint("type it again").into())
 }
 
 /// The cells that show anything but a dot or a space.
@@ -29,7 +29,7 @@ pub fn shape(picture: &str) -> Outcome<Set> {
     if let Some(dot) = letters(picture).find(|mark| OTHER_DOTS.contains(mark)) {
         let hint =
             format!("type `.` for a void; if it is a cell, write `marked(picture, \"{dot}\")`");
-        return Err(Mistake::new(format!("the dot `{dot}` could be a cell or a void"))
+        return Err(Diagnostic::new(format!("the dot `{dot}` could be a cell or a void"))
             .hint(hint)
             .into());
     }
@@ -46,7 +46,7 @@ pub fn marked(picture: &str, characters: &str) -> Outcome<Set> {
             let message = format!(
                 "the drawing has {mark:?}, which looks like {twin:?} but is another character"
             );
-            return Err(Mistake::new(message).hint("type the same one in both places").into());
+            return Err(Diagnostic::new(message).hint("type the same one in both places").into());
         }
     }
     cells(picture, &|mark| wanted.contains(&mark))
@@ -69,7 +69,7 @@ fn cells(picture: &str, wanted: &dyn Fn(&str) -> bool) -> Outcome<Set> {
 /// Word processors make one character of three dots, which moves the rest of the row.
 fn check_no_ellipsis(picture: &str) -> Outcome<()> {
     match picture.contains('…') {
-        true => Err(Mistake::new("the `…` in this drawing is one character, not three dots")
+        true => Err(Diagnostic::new("the `…` in this drawing is one character, not three dots")
             .hint("type a `.` for each cell")
             .into()),
         false => Ok(()),
@@ -84,11 +84,11 @@ pub fn grid(picture: &str) -> Outcome<Map> {
         if let Some(dash) = text.chars().find(|&mark| mark != '-' && typed::is_dash(mark)) {
             let message =
                 format!("{cell} of this grid has the typeset dash `{dash}`, which is not `-`");
-            return Err(Mistake::new(message).hint("type `-` instead").into());
+            return Err(Diagnostic::new(message).hint("type `-` instead").into());
         }
         if text.split_once(',').is_some_and(|(a, b)| is_numeral(a) && typed::is_thousands(b)) {
             let message = format!("{cell} of this grid has a comma in the number `{text}`");
-            return Err(Mistake::new(message).hint("write the digits together").into());
+            return Err(Diagnostic::new(message).hint("write the digits together").into());
         }
     }
     Ok(grid)
@@ -106,7 +106,7 @@ pub fn tokens(picture: &str) -> Outcome<Map> {
         row.contains(',') && row.split_terminator(',').all(|item| is_numeral(item.trim()))
     };
     if !rows.is_empty() && rows.iter().all(is_listed) {
-        let mistake = Mistake::new("the numbers of this grid have commas between them");
+        let mistake = Diagnostic::new("the numbers of this grid have commas between them");
         return Err(mistake.hint("part them with spaces alone").into());
     }
     let tokens = |row: &Vec<&str>| match has_words {
@@ -128,7 +128,7 @@ pub fn tokens(picture: &str) -> Outcome<Map> {
             }
             (_, false) => "draw an empty cell as `.`, and leave out borders",
         };
-        return Err(Mistake::new(message).hint(hint).into());
+        return Err(Diagnostic::new(message).hint(hint).into());
     }
     check_elements(table.iter().map(Vec::len).sum())?;
     let entries = table.into_iter().rev().zip(1..).flat_map(|(row, rank)| {
@@ -162,15 +162,15 @@ fn marks(line: &str, number: usize) -> Outcome<Vec<&str>> {
     // A joiner clings to the character before it.
     let has_joiner = |mark: &str| mark.ends_with(typed::is_joiner) && typed::plain(mark).is_ascii();
     let checked = |mark| match mark {
-        "\t" => Err(Mistake::new(format!("line {number} of this drawing holds a tab"))
+        "\t" => Err(Diagnostic::new(format!("line {number} of this drawing holds a tab"))
             .hint("a tab has no fixed width: use spaces")),
         _ if mark.contains(is_hidden) || has_joiner(mark) || UnicodeWidthStr::width(mark) == 0 => {
             let code = mark.chars().next_back().map_or(0, u32::from);
             let message = format!("line {number} of this drawing holds the invisible U+{code:04X}");
-            Err(Mistake::new(message).hint("type that line again"))
+            Err(Diagnostic::new(message).hint("type that line again"))
         }
         _ if mark.trim().is_empty() || mark == "\u{2800}" => Ok(" "),
         _ => Ok(mark),
     };
-    Ok(letters(line).map::<Result<&str, Mistake>, _>(checked).try_collect()?)
+    Ok(letters(line).map::<Result<&str, Diagnostic>, _>(checked).try_collect()?)
 }

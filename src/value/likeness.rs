@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::deep::deeper;
 use super::{Set, Value};
-use crate::base::fault::{Fault, Mistake, Outcome};
+use crate::base::fault::{Diagnostic, Fault, Outcome};
 
 /// The first two parts that are of unlike types. Of a collection, only the first item is looked at.
 ///
@@ -62,7 +62,7 @@ impl Value {
 #[cold]
 pub(super) fn unlike(one: &Value, another: &Value, verb: &str) -> Fault {
     let message = format!("can't {verb} {} with {}", one.described(), another.described());
-    hinted(Mistake::new(message), one, another).into()
+    hinted(Diagnostic::new(message), one, another).into()
 }
 
 pub(super) fn check_together(items: &[Value], holder: &str) -> Outcome<()> {
@@ -74,13 +74,13 @@ pub(super) fn check_together(items: &[Value], holder: &str) -> Outcome<()> {
         Some((one, another)) => {
             let both = format!("{} and {}", one.described(), another.described());
             let message = format!("a {holder} can't hold both {both}");
-            Err(hinted(Mistake::new(message), &one, &another).into())
+            Err(hinted(Diagnostic::new(message), &one, &another).into())
         }
     }
 }
 
 /// Adds a hint, if one of the two values is a common slip for the other.
-pub(super) fn hinted(mistake: Mistake, one: &Value, another: &Value) -> Mistake {
+pub(super) fn hinted(mistake: Diagnostic, one: &Value, another: &Value) -> Diagnostic {
     match hint(one, another).or_else(|| hint(another, one)) {
         Some(hint) => mistake.hint(hint),
         None => mistake.or_hint("values go together only if they are of one type"),

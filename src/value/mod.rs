@@ -8,9 +8,9 @@ mod deep;
 mod display;
 pub mod domain;
 pub mod drawing;
+pub mod graphs;
 mod likeness;
 mod map;
-pub mod network;
 mod number;
 mod operators;
 mod polygon;
@@ -25,20 +25,20 @@ use std::sync::Arc;
 
 pub use cell::{Bounds, Cell};
 pub use collation::{Collate, Collated};
-pub use comparison::{Forms, compare, compare_watched};
+pub use comparison::{Forms, compare, compare_stoppably};
 pub use deep::Items;
 pub use domain::{Dissection, Domain, DomainForm, Part, Sizes, Tiling, Turning};
+pub use graphs::{Edge, Graph, Move, Piece, Route, RouteKind};
 pub use map::Map;
-pub use network::{Edge, Graph, Move, Piece, Route, RouteKind};
 pub use number::Number;
 pub use operators::{binary, field, index, negate};
 pub use polygon::{Point, Polygon};
 pub use set::Set;
-pub use symmetry::{Equivalence, Group, Holdings, Isometry, Transform};
+pub use symmetry::{Equivalence, Group, Isometry, KindMask, Transform};
 pub use wrap::Wrap;
 
-use crate::base::fault::{Fault, Mistake, Outcome};
-use crate::base::limits::{self, Watch};
+use crate::base::fault::{Diagnostic, Fault, Outcome};
+use crate::base::limits::{self, StopToken};
 
 /// Cheap to clone. `==` here means interchangeable: for the language's, see `collation`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -107,14 +107,14 @@ pub fn check_elements(count: usize) -> Outcome<()> {
 
 /// Likewise, before a collection is built at one go: it may pass the memory limit too.
 #[inline]
-pub fn make_room(count: usize, watch: &Watch) -> Outcome<()> {
+pub fn make_room(count: usize, token: &StopToken) -> Outcome<()> {
     check_elements(count)?;
-    Ok(watch.reserve_items(count, size_of::<Value>())?)
+    Ok(token.reserve_items(count, size_of::<Value>())?)
 }
 
 #[cold]
 fn too_many_elements() -> Fault {
-    Mistake::new("this passes the limit of 10,000,000 elements in a built collection").hint("a range, a group or a domain can be walked by `sum`, `count`, `all` or `any` without being built").into()
+    Diagnostic::new("this passes the limit of 10,000,000 elements in a built collection").hint("a range, a group or a domain can be walked by `sum`, `count`, `all` or `any` without being built").into()
 }
 
 impl From<Cell> for Value {

@@ -1,13 +1,18 @@
 //! The operators: arithmetic, indexing and fields.
 
 use super::comparison::{differ_in_form, missing_from};
-use super::{Bounds, Cell, Number, Set, Value, Wrap, likeness, make_room, network};
-use crate::base::fault::{Fault, Mistake, Outcome};
-use crate::base::limits::Watch;
+use super::{Bounds, Cell, Number, Set, Value, Wrap, graphs, likeness, make_room};
+use crate::base::fault::{Diagnostic, Fault, Outcome};
+use crate::base::limits::StopToken;
 use crate::base::operators::{Field, Operator};
 
 #[inline]
-pub fn binary(operator: Operator, left: &Value, right: &Value, watch: &Watch) -> Outcome<Value> {
+pub fn binary(
+    operator: Operator,
+    left: &Value,
+    right: &Value,
+    token: &StopToken,
+) -> Outcome<Value> {
     if let (Some(a), Some(b)) = (left.as_i64(), right.as_i64()) {
         let result = match operator {
             Operator::Add => a.checked_add(b),
@@ -21,27 +26,32 @@ pub fn binary(operator: Operator, left: &Value, right: &Value, watch: &Watch) ->
             return Ok(result.into());
         }
     }
-    any_binary(operator, left, right, watch)
+    any_binary(operator, left, right, token)
 }
 
-fn any_binary(operator: Operator, left: &Value, right: &Value, watch: &Watch) -> Outcome<Value> {
+fn any_binary(
+    operator: Operator,
+    left: &Value,
+    right: &Value,
+    token: &StopToken,
+) -> Outcome<Value> {
     use Operator::{Add, Intersect, On, Range, Subtract, Union};
     match (operator, left, right) {
-        (On, ..) => network::on(left, right, watch),
+        (On, ..) => graphs::on(left, right, token),
         (Range, Value::Number(_), Value::Number(_)) => {
             Ok(Set::range(left.to_whole()?.clone(), right.to_whole()?.clone()).into())
         }
         (Range, Value::Cell(a, wrap), Value::Cell(b, other)) => {
             left.check_like(right, "make a range of")?;
-            rectangle(*a, *b, wrap.with(*other)?, watch)
+            rectangle(*a, *b, wrap.with(*other)?, token)
         }
         (Intersect | Union | Subtract, Value::Set(a), Value::Set(b)) => {
             left.check_like(right, "combine")?;
             let is_mixed = differ_in_form(a, b);
             Ok(Value::Set(match operator {
-                Intersect if is_mixed => a.difference(&missing_from(a, b, watch)?)?,
+                Intersect if is_mixed => a.difference(&missing_from(a, b, token)?)?,
                 Union if is_mixed => a.union(b)?.without_other_forms()?,
-                Subtract if is_mixed => missing_from(a, b, watch)?,
+                Subtract if is_mixed => missing_from(a, b, token)?,
                 Intersect => a.wrap().with(b.wrap()).map(|_| a.intersection(b))?,
                 Union => a.union(b)?,
                 _ => a.difference(b)?,
@@ -50,42 +60,47 @@ fn any_binary(operator: Operator, left: &Value, right: &Value, watch: &Watch) ->
         (Union, Value::Piece(a), Value::Piece(b)) => Ok(Value::Piece(a.union(b).into())),
         (Add, Value::List(a), Value::List(b)) => {
             left.check_like(right, "combine")?;
-            make_room(a.len() + b.len(), watch)?;
+            make_room(a.len() + b.len(), token)?;
             Ok(Value::list(a.iter().chain(b.iter()).cloned()))
         }
         (Add | Subtract, Value::Cell(cell, wrap), Value::Tuple(_)) => {
             shift(*cell, *wrap, right, if operator == Add { 1 } else { -1 })
         }
         (_, Value::Number(a), Value::Number(b)) => {
-            arithmetic(operator, a, b, watch).ok_or_else(|| misuse(operator, left, right))?
+            arithmetic(operator, a, b, token).ok_or_else(|| misuse(operator, left, right))?
         }
         _ => Err(misuse(operator, left, right)),
     }
 }
 
-fn arithmetic(operator: Operator, a: &Number, b: &Number, watch: &Watch) -> Option<Outcome<Value>> {
+fn arithmetic(
+    operator: Operator,
+    a: &Number,
+    b: &Number,
+    token: &StopToken,
+) -> Option<Outcome<Value>> {
     let result = match operator {
-        Operator::Add => a.plus(b, watch),
-        Operator::Subtract => a.minus(b, watch),
-        Operator::Multiply => a.times(b, watch),
-        Operator::Divide => a.over(b, watch),
+        Operator::Add => a.plus(b, token),
+        Operator::Subtract => a.minus(b, token),
+        Operator::Multiply => a.times(b, token),
+        Operator::Divide => a.over(b, token),
         Operator::Div => a.whole_quotient(b),
-        Operator::Mod => a.remainder(b, watch),
+        Operator::Mod => a.remainder(b, token),
         Operator::Power => a.power(b),
         Operator::Range | Operator::Intersect | Operator::Union | Operator::On => return None,
     };
     Some(result.map(Value::Number))
 }
 
-fn rectangle(from: Cell, to: Cell, wrap: Wrap, watch: &Watch) -> Outcome<Value> {
+fn rectangle(from: Cell, to: Cell, wrap: Wrap, token: &StopToken) -> Outcome<Value> {
     if wrap.periods().iter().zip(from.way_to(to)).any(|(period, way)| period.is_some() && way < 0) {
         let hint = "to go round, shift a cell: `{c + (i, j) for i in 0..1, j in 0..1}`; \
                     to stay inside, write `flat(c)..flat(d)`";
         let message = format!("on a board that wraps, {from}..{to} could go round or stay inside");
-        return Err(Mistake::new(message).hint(hint).into());
+        return Err(Diagnostic::new(message).hint(hint).into());
     }
     let cells =
-        Bounds::of([from, to]).map_or(Ok(Set::empty()), |bounds| Set::block(bounds, watch))?;
+        Bounds::of([from, to]).map_or(Ok(Set::empty()), |bounds| Set::block(bounds, token))?;
     Ok(cells.clone().with_wrap(wrap.shared(cells.listed())?).into())
 }
 
@@ -94,7 +109,7 @@ fn shift(cell: Cell, wrap: Wrap, vector: &Value, sign: i64) -> Outcome<Value> {
     if solid != cell.is_solid() {
         let count = if cell.is_solid() { "three" } else { "two" };
         let message = format!("{cell} has {count} coordinates, so it can't be moved by {vector}");
-        return Err(Mistake::new(message).hint(format!("give {count} numbers")).into());
+        return Err(Diagnostic::new(message).hint(format!("give {count} numbers")).into());
     }
     Ok(wrap.cell(cell.shifted(steps.map(|step| step.saturating_mul(sign)))?))
 }
@@ -116,7 +131,7 @@ fn misuse(operator: Operator, left: &Value, right: &Value) -> Fault {
         On => "on",
     };
     let both = format!("{} and {}", left.described(), right.described());
-    let mistake = Mistake::new(format!("`{sign}` can't combine {both}"));
+    let mistake = Diagnostic::new(format!("`{sign}` can't combine {both}"));
     match (operator, left, right) {
         (Add, Value::Set(_), Value::Set(_)) => mistake.hint("sets are joined with `|`"),
         (Union, Value::List(_), Value::List(_)) => mistake.hint("lists are joined with `+`"),
@@ -153,7 +168,7 @@ pub fn index(base: &Value, index: &Value) -> Outcome<Value> {
             None => map.get_in_other_form(index)?,
             found => found,
         },
-        Value::Route(route) => return network::stop(route, index),
+        Value::Route(route) => return graphs::stop(route, index),
         _ => None,
     };
     found.cloned().ok_or_else(|| no_item(base, index))
@@ -163,7 +178,8 @@ fn no_item(base: &Value, index: &Value) -> Fault {
     match (base, index) {
         (Value::List(items) | Value::Tuple(items), Value::Number(number)) => {
             let (kind, size) = (base.type_name(), items.len());
-            let mistake = Mistake::new(format!("a {kind} of {size} has no item {}", index.brief()));
+            let mistake =
+                Diagnostic::new(format!("a {kind} of {size} has no item {}", index.brief()));
             match number.as_i64() {
                 Some(0) => mistake.hint("indexing starts at 1"),
                 Some(-1) => mistake.hint("the last item is `xs[size(xs)]`"),
@@ -174,7 +190,7 @@ fn no_item(base: &Value, index: &Value) -> Fault {
         (Value::List(_) | Value::Tuple(_), _) => index.is_not("a number for an index").into(),
         (Value::Map(map), _) => no_key(map.keys(), index),
         _ => {
-            let mistake = Mistake::new(format!("{} can't be indexed", base.described()));
+            let mistake = Diagnostic::new(format!("{} can't be indexed", base.described()));
             match base {
                 Value::Set(_) | Value::Bag(_) => mistake.hint("`sorted(s)` makes a list of it"),
                 Value::Text(_) => mistake.hint("`letters(s)` makes a list of it"),
@@ -190,9 +206,9 @@ fn no_key(keys: &Set, key: &Value) -> Fault {
     if let Some(sample) = keys.first().filter(|sample| !sample.is_like(key)) {
         let message =
             format!("{} can't be a key of this map, whose first is {sample}", key.described());
-        return likeness::hinted(Mistake::new(message), key, &sample).into();
+        return likeness::hinted(Diagnostic::new(message), key, &sample).into();
     }
-    let mistake = Mistake::new(format!("this map has no key {}", key.brief()));
+    let mistake = Diagnostic::new(format!("this map has no key {}", key.brief()));
     let nearest = key.as_text().and_then(|wanted| {
         let distance = |other: &Value| Some(strsim::damerau_levenshtein(other.as_text()?, wanted));
         let near = |other| Some((distance(other).filter(|&edits| edits <= 2)?, other));
@@ -213,7 +229,7 @@ pub fn field(value: &Value, field: Field) -> Outcome<Value> {
         (Value::Part(part), Field::Source) => Some(part.source.into()),
         (Value::Part(part), Field::Before) => Some(part.before.clone().into()),
         (Value::Part(part), Field::After) => Some(part.after.clone().into()),
-        (Value::Move(_) | Value::Edge(_), _) => network::field(value, field)?,
+        (Value::Move(_) | Value::Edge(_), _) => graphs::field(value, field)?,
         _ => None,
     };
     found.ok_or_else(|| no_field(value, field))
@@ -222,7 +238,7 @@ pub fn field(value: &Value, field: Field) -> Outcome<Value> {
 #[cold]
 fn no_field(value: &Value, field: Field) -> Fault {
     let name = format!("{field:?}").to_lowercase();
-    let mistake = Mistake::new(format!("{} has no `.{name}`", value.described()));
+    let mistake = Diagnostic::new(format!("{} has no `.{name}`", value.described()));
     match field {
         Field::Z if value.as_cell().is_some() => {
             mistake.hint("only a cell in space, such as `cell(1, 2, 3)`, has one")

@@ -5,7 +5,7 @@ use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 
 use crate::base::fault::Outcome;
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 
 /// No composite below 3.3e24 is a strong probable prime to all of these (Sorenson and Webster).
 const BASES: [u64; 13] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41];
@@ -31,17 +31,17 @@ pub fn is_small_prime(n: u64) -> bool {
 }
 
 /// For a number past 63 bits: those bases, and with them the strong Lucas test of Baillie-PSW.
-pub fn is_large_prime(n: &BigUint, watch: &Watch) -> Outcome<bool> {
+pub fn is_large_prime(n: &BigUint, token: &StopToken) -> Outcome<bool> {
     if (2..1000_u32).any(|factor| (n % factor).is_zero()) {
         return Ok(false);
     }
     let n = BigInt::from(n.clone());
     for base in BASES {
-        if !passes_fermat(&n, base, watch)? {
+        if !passes_fermat(&n, base, token)? {
             return Ok(false);
         }
     }
-    Ok(n.sqrt().pow(2) != n && passes_lucas(&n, watch)?)
+    Ok(n.sqrt().pow(2) != n && passes_lucas(&n, token)?)
 }
 
 /// The odd part of a positive number, and how many twos it leaves out.
@@ -51,19 +51,19 @@ fn halved(number: BigInt) -> (BigInt, u64) {
 }
 
 /// The strong test. `modpow` would do, but can't be interrupted.
-fn passes_fermat(n: &BigInt, base: u64, watch: &Watch) -> Outcome<bool> {
+fn passes_fermat(n: &BigInt, base: u64, token: &StopToken) -> Outcome<bool> {
     let minus_one: BigInt = n - 1;
     let (odd, twos) = halved(minus_one.clone());
     let mut power = BigInt::one();
     for bit in (0..odd.bits()).rev() {
-        watch.check()?;
+        token.check()?;
         power = power.pow(2) * if odd.bit(bit) { base } else { 1 } % n;
     }
     if power.is_one() {
         return Ok(true);
     }
     for _ in 0..twos {
-        watch.check()?;
+        token.check()?;
         if power == minus_one {
             return Ok(true);
         }
@@ -73,7 +73,7 @@ fn passes_fermat(n: &BigInt, base: u64, watch: &Watch) -> Outcome<bool> {
 }
 
 /// The strong test with Selfridge's parameters, for an odd number that is not a square.
-fn passes_lucas(n: &BigInt, watch: &Watch) -> Outcome<bool> {
+fn passes_lucas(n: &BigInt, token: &StopToken) -> Outcome<bool> {
     // Each `d` leaves 1 when divided by 4, so its symbol over `n` is that of `n` over its size.
     let mut d = 5_i64;
     while jacobi((n % d.abs()).to_u64().unwrap_or(0), d.unsigned_abs()) != -1 {
@@ -85,14 +85,14 @@ fn passes_lucas(n: &BigInt, watch: &Watch) -> Outcome<bool> {
     let (odd, twos) = halved(n + 1);
     let (mut u, mut v, mut power) = (BigInt::zero(), BigInt::from(2), BigInt::one());
     for bit in (0..odd.bits()).rev() {
-        watch.check()?;
+        token.check()?;
         (u, v, power) = (&u * &v % n, doubled(&v, &power), power.pow(2) % n);
         if odd.bit(bit) {
             (u, v, power) = (half(&u + &v), half(&u * d + &v), (power * q).mod_floor(n));
         }
     }
     for _ in 0..twos {
-        watch.check()?;
+        token.check()?;
         if u.is_zero() || v.is_zero() {
             return Ok(true);
         }
@@ -128,7 +128,7 @@ mod tests {
     /// The strong Lucas pseudoprimes are OEIS A217255.
     #[test]
     fn the_lucas_test_errs_only_where_it_is_known_to() {
-        let passes = |n: u64| passes_lucas(&n.into(), &Watch::default()).unwrap();
+        let passes = |n: u64| passes_lucas(&n.into(), &StopToken::default()).unwrap();
         let odd = (101..20_000_u64).step_by(2).filter(|n| n.isqrt().pow(2) != *n);
         let errors: Vec<u64> = odd.filter(|&n| passes(n) != by_trial(n)).collect();
         assert_eq!(errors, [5459, 5777, 10877, 16109, 18971]);

@@ -10,8 +10,8 @@ use super::collation::{self, lexicographic, refine_collation};
 use super::comparison::Forms;
 use super::deep::{Deep, deeper};
 use super::{Bounds, Cell, Collate, Number, Value, Wrap, check_elements, likeness, make_room};
-use crate::base::fault::{Mistake, Outcome};
-use crate::base::limits::Watch;
+use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::limits::StopToken;
 
 /// Among so few cells, looking at each is quicker than halving.
 const SCANNED: usize = 16;
@@ -61,15 +61,15 @@ impl Set {
     }
 
     /// Every cell of a box.
-    pub fn block(bounds: Bounds, watch: &Watch) -> Outcome<Set> {
+    pub fn block(bounds: Bounds, token: &StopToken) -> Outcome<Set> {
         let extents = [0, 1, 2].map(|axis| bounds.extent(axis).max(0) as usize);
-        make_room(extents.into_iter().fold(1, usize::saturating_mul), watch)?;
+        make_room(extents.into_iter().fold(1, usize::saturating_mul), token)?;
         if extents.contains(&0) {
             return Ok(Set::empty());
         }
         let [files, ranks, levels] = [0, 1, 2].map(|axis| bounds.low[axis]..=bounds.high[axis]);
         let cells = itertools::iproduct!(files, ranks, levels).map(|(x, y, z)| -> Outcome<Value> {
-            watch.check()?;
+            token.check()?;
             Cell::at([x, y, z], bounds.solid).map(Value::from)
         });
         Ok(Set::from_sorted(cells.try_collect()?))
@@ -156,7 +156,7 @@ impl Set {
     pub fn cells(&self) -> Outcome<Vec<Cell>> {
         let stranger = |item: Value| {
             let message = format!("expected a set of cells, but this holds {}", item.described());
-            likeness::hinted(Mistake::new(message), &item, &Cell::flat(1, 1).into()).into()
+            likeness::hinted(Diagnostic::new(message), &item, &Cell::flat(1, 1).into()).into()
         };
         self.iter().map(|item| item.as_cell().ok_or_else(|| stranger(item))).collect()
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::network::stored::{StoredEdge, StoredGraph, StoredRoute};
+use super::graphs::stored::{StoredEdge, StoredGraph, StoredRoute};
 use super::{Cell, Number, Part, Point, Polygon, Value, Wrap};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use std::num::NonZeroI32;
 
 use super::{Cell, Map, Set, Value, inward};
-use crate::base::fault::{Fault, Mistake, Outcome};
+use crate::base::fault::{Diagnostic, Fault, Outcome};
 
 /// After how many files, and ranks, a board comes round to its first. Both count from 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -57,7 +57,7 @@ impl Wrap {
         if self == other || self.is_none() || other.is_none() {
             return Ok(self.max(other));
         }
-        Err(Mistake::new("these two boards wrap differently, so they can't be joined")
+        Err(Diagnostic::new("these two boards wrap differently, so they can't be joined")
             .hint("take both from one board, or leave the wrap with `flat(…)`")
             .into())
     }
@@ -82,7 +82,7 @@ impl Wrap {
             "on this board that cell is {}; `flat(…)` takes cells off a board that wraps",
             self.reduce(cell)
         );
-        Mistake::new(format!("{cell} lies beyond where this board wraps")).hint(hint).into()
+        Diagnostic::new(format!("{cell} lies beyond where this board wraps")).hint(hint).into()
     }
 }
 

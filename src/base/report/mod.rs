@@ -4,13 +4,11 @@ mod window;
 
 use std::fmt;
 
-use miette::{
-    Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, Severity, SourceCode,
-};
+use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, Severity, SourceCode};
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use crate::base::fault::{Mistake, Place};
+use crate::base::fault::{Diagnostic, Place};
 use crate::base::source::Sources;
 use window::{Window, printable};
 
@@ -32,7 +30,7 @@ struct Contents {
 impl Report {
     /// A mistake that has no place in a puzzle.
     pub fn new(message: impl Into<String>) -> Report {
-        Mistake::new(message).into()
+        Diagnostic::new(message).into()
     }
 
     /// The same, with what to do about it.
@@ -41,7 +39,7 @@ impl Report {
         self
     }
 
-    pub(crate) fn of(mistake: &Mistake, sources: &Sources) -> Report {
+    pub(crate) fn of(mistake: &Diagnostic, sources: &Sources) -> Report {
         let window = match mistake.place {
             Place::At(span) => Some(Window::new(sources.get(span.source), span)),
             Place::Unknown | Place::Argument { .. } => None,
@@ -50,7 +48,7 @@ impl Report {
         Report(Box::new(Contents { message, hint, severity: Severity::Error, window }))
     }
 
-    pub(crate) fn warning(mistake: &Mistake, sources: &Sources) -> Report {
+    pub(crate) fn warning(mistake: &Diagnostic, sources: &Sources) -> Report {
         let mut report = Report::of(mistake, sources);
         report.0.severity = Severity::Warning;
         report
@@ -103,8 +101,8 @@ impl Report {
 }
 
 /// Only for a mistake that has no place.
-impl From<Mistake> for Report {
-    fn from(mistake: Mistake) -> Report {
+impl From<Diagnostic> for Report {
+    fn from(mistake: Diagnostic) -> Report {
         Report::of(&mistake, &Sources::default())
     }
 }
@@ -143,7 +141,7 @@ impl fmt::Display for Contents {
 
 impl std::error::Error for Contents {}
 
-impl Diagnostic for Contents {
+impl miette::Diagnostic for Contents {
     fn severity(&self) -> Option<Severity> {
         Some(self.severity)
     }

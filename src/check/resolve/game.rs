@@ -2,7 +2,7 @@
 
 use super::term::check_arity;
 use super::{Resolver, texts};
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::source::Span;
 use crate::base::words::{nearest, quote};
 use crate::check::names::Space;
@@ -44,10 +44,10 @@ impl<'s> Resolver<'_, '_, 's> {
         if names.is_empty() || names.len() > 2 {
             let place = names.get(2).unwrap_or(&game.name).span;
             let hint = "write `player A { … }` for each, or `player A, B { … }` for two alike";
-            self.report(Mistake::new("a game has one or two players").hint(hint).at(place));
+            self.report(Diagnostic::new("a game has one or two players").hint(hint).at(place));
         }
         if let Some(name) = names.iter().find(|name| name.text == "draw") {
-            let mistake = Mistake::new("a player can't be named `draw`");
+            let mistake = Diagnostic::new("a player can't be named `draw`");
             self.report(mistake.hint("that is the answer when nobody wins").at(name.span));
         }
     }
@@ -72,7 +72,7 @@ impl<'s> Resolver<'_, '_, 's> {
             match state.iter().position(|(other, _)| other.text == name.text) {
                 Some(place) if assignments.iter().any(|(other, _)| *other == place) => {
                     let mistake =
-                        Mistake::new(format!("this move sets {} twice", quote(name.text)));
+                        Diagnostic::new(format!("this move sets {} twice", quote(name.text)));
                     let hint = "every assignment reads the old state, so join the two in one";
                     self.report(mistake.hint(hint).at(name.span));
                 }
@@ -100,7 +100,7 @@ impl<'s> Resolver<'_, '_, 's> {
             [Expression { form: Form::Name(text), span }, rest @ ..] if rest.len() < 2 => {
                 self.started_game(Name { text, span: *span }, &[])
             }
-            _ => Err(Mistake::new("`winner` takes a game, and perhaps a number of moves")
+            _ => Err(Diagnostic::new("`winner` takes a game, and perhaps a number of moves")
                 .hint("write `winner(Game(arguments))` or `winner(Game(arguments), 5)`")
                 .at(span)),
         };
@@ -115,7 +115,7 @@ impl<'s> Resolver<'_, '_, 's> {
         &mut self,
         name: Name,
         arguments: &[Expression<'s>],
-    ) -> Result<(GameId, Vec<Term>), Mistake> {
+    ) -> Result<(GameId, Vec<Term>), Diagnostic> {
         let entry = self.job.checker.names.get(Space::Game, name.text);
         let game = entry.ok_or_else(|| self.undeclared(Space::Game, name))?.slot;
         let parameters = &self.job.checker.program.games[game].parameters;
@@ -133,11 +133,11 @@ fn label(pattern: &Pattern, span: Span) -> Term {
     .at(span)
 }
 
-fn not_state(name: Name, state: &[Assignment]) -> Mistake {
+fn not_state(name: Name, state: &[Assignment]) -> Diagnostic {
     let hint = match nearest(name.text, state.iter().map(|(name, _)| name.text)) {
         Some(meant) => format!("did you mean {}?", quote(meant)),
         None => format!("add {} to the game", quote(&format!("state {} = …", name.text))),
     };
     let message = format!("{} is not part of the game's state", quote(name.text));
-    Mistake::new(message).hint(hint).at(name.span)
+    Diagnostic::new(message).hint(hint).at(name.span)
 }

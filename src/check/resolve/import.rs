@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Resolver;
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::limits::USE_DEPTH;
 use crate::base::source::{Sources, Span};
 use crate::base::words::quote;
@@ -67,7 +67,7 @@ impl Resolver<'_, '_, '_> {
                     let (line, file) = (sources.line(earlier), &sources.get(earlier.source).name);
                     let hint = format!("the other is on line {line} of {file}; rename one of them");
                     let message = format!("this brings in a second {}", quote(name));
-                    self.report(Mistake::new(message).hint(hint).at(span));
+                    self.report(Diagnostic::new(message).hint(hint).at(span));
                 }
             }
         }
@@ -84,18 +84,21 @@ impl Resolver<'_, '_, '_> {
 }
 
 impl Job<'_> {
-    fn exports(&mut self, path: &Path) -> Result<Exports, Mistake> {
+    fn exports(&mut self, path: &Path) -> Result<Exports, Diagnostic> {
         let archive = &self.checker.program.sources.archive;
         let identity = archive.identity(path).unwrap_or_else(|| path.to_owned());
         if let Some(exports) = self.imports.done.get(&identity) {
             return Ok(exports.clone());
         }
         if self.imports.open.contains(&identity) {
-            return Err(Mistake::new(format!("{} uses itself, through this line", path.display()))
-                .hint("move what the files share into one that uses neither"));
+            return Err(Diagnostic::new(format!(
+                "{} uses itself, through this line",
+                path.display()
+            ))
+            .hint("move what the files share into one that uses neither"));
         }
         if self.imports.open.len() > USE_DEPTH {
-            return Err(Mistake::new(format!(
+            return Err(Diagnostic::new(format!(
                 "`use` goes more than {USE_DEPTH} deep, which is the limit"
             ))
             .hint("let the first file use the others directly"));

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::names::Space;
 use super::{Job, Mode};
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::source::Span;
 use crate::base::words::quote;
 use crate::syntax;
@@ -82,12 +82,12 @@ impl<'j, 'c, 's> Resolver<'j, 'c, 's> {
         }
     }
 
-    fn report(&mut self, mistake: Mistake) {
+    fn report(&mut self, mistake: Diagnostic) {
         self.job.mistakes.push(mistake);
     }
 
     /// Reports the mistake, and gives a stand-in that the later passes accept anywhere.
-    fn fail(&mut self, mistake: Mistake) -> Kind {
+    fn fail(&mut self, mistake: Diagnostic) -> Kind {
         self.report(mistake.clone());
         Kind::Fails(mistake.into())
     }
@@ -164,8 +164,8 @@ impl<'j, 'c, 's> Resolver<'j, 'c, 's> {
     }
 }
 
-fn twice(name: Name) -> Mistake {
-    Mistake::new(format!("{} is declared twice", quote(name.text))).at(name.span)
+fn twice(name: Name) -> Diagnostic {
+    Diagnostic::new(format!("{} is declared twice", quote(name.text))).at(name.span)
 }
 
 fn texts(names: &[Name]) -> Vec<String> {

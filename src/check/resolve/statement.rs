@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Resolver, texts};
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::source::Span;
 use crate::base::words::quote;
 use crate::check::names::Space;
@@ -82,7 +82,7 @@ impl<'s> Resolver<'_, '_, 's> {
             Written::Source(text) => Action::Source(text.clone()),
             Written::Param(name, value) => {
                 if self.blocks.len() > 1 {
-                    let mistake = Mistake::new("a `param` belongs at the top level");
+                    let mistake = Diagnostic::new("a `param` belongs at the top level");
                     self.report(mistake.hint("move it out of the block, or use `let`").at(span));
                 }
                 let value = self.term(value);
@@ -157,7 +157,7 @@ impl<'s> Resolver<'_, '_, 's> {
             && matches!(word.text, "valid" | "invalid")
             && question.verb != Verb::Verify
         {
-            let mistake = Mistake::new(format!("only `verify` answers `{}`", word.text));
+            let mistake = Diagnostic::new(format!("only `verify` answers `{}`", word.text));
             self.report(mistake.hint("claim `some`, `none` or `unique`").at(word.span));
         }
         Question {
@@ -185,7 +185,7 @@ impl<'s> Resolver<'_, '_, 's> {
             let value = self.term(value);
             match self.job.checker.names.get(Space::Value, name.text) {
                 Some(entry) if given.iter().any(|(global, _)| *global == entry.slot) => {
-                    let mistake = Mistake::new(format!("{} is given twice", quote(name.text)));
+                    let mistake = Diagnostic::new(format!("{} is given twice", quote(name.text)));
                     self.report(mistake.hint("write a `verify` for each solution").at(name.span));
                 }
                 Some(entry) => given.push((entry.slot, value)),

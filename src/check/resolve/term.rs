@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Resolver;
-use crate::base::fault::{Fault, Mistake};
+use crate::base::fault::{Diagnostic, Fault};
 use crate::base::limits::NESTING;
 use crate::base::source::Span;
 use crate::base::words::{counted, quote};
@@ -102,7 +102,7 @@ impl<'s> Resolver<'_, '_, 's> {
                 Kind::Domain(DomainForm::Real, vec![low.clone(), high.clone()])
             }
             _ => {
-                let mistake = Mistake::new("`real in` needs the two ends of an interval");
+                let mistake = Diagnostic::new("`real in` needs the two ends of an interval");
                 self.fail(mistake.hint("write them out, as in `real in 0..1`").at(interval.span))
             }
         };
@@ -112,7 +112,7 @@ impl<'s> Resolver<'_, '_, 's> {
     fn number(&mut self, digits: &str, span: Span) -> Kind {
         match Number::parse(digits).map_err(|fault| fault.or_at(span)) {
             Ok(number) => Kind::Constant(number.into()),
-            Err(Fault::Mistake(mistake)) => self.fail(*mistake),
+            Err(Fault::Diagnostic(mistake)) => self.fail(*mistake),
             Err(fault) => Kind::Fails(fault),
         }
     }
@@ -153,7 +153,7 @@ impl<'s> Resolver<'_, '_, 's> {
                 _ => String::new(),
             };
             let hint = format!("write {} with no brackets{hint}", quote(range));
-            return self.fail(Mistake::new("a range is already a set").hint(hint).at(span));
+            return self.fail(Diagnostic::new("a range is already a set").hint(hint).at(span));
         }
         let items = self.terms(items);
         match brackets {
@@ -186,7 +186,7 @@ impl<'s> Resolver<'_, '_, 's> {
             let message =
                 format!("these generators are nested more than {NESTING} deep, which is the limit");
             let hint = "let one generator run over `list of S size K`";
-            self.report(Mistake::new(message).hint(hint).at(last.span));
+            self.report(Diagnostic::new(message).hint(hint).at(last.span));
         }
         let clause = |clause: &written::Clause<'s>| match clause {
             written::Clause::If(condition) => Clause::If(self.term(condition)),
@@ -221,7 +221,7 @@ impl<'s> Resolver<'_, '_, 's> {
             let message =
                 format!("more than {MOST_CHAINS} chains of comparisons lie inside each other");
             return self
-                .fail(Mistake::new(message).hint("join the comparisons with `and`").at(span));
+                .fail(Diagnostic::new(message).hint("join the comparisons with `and`").at(span));
         }
         let mut left = self.term(first);
         let mut pairs = Vec::new();
@@ -287,13 +287,13 @@ pub fn check_arity(
     parameters: &[String],
     given: usize,
     span: Span,
-) -> Result<(), Mistake> {
+) -> Result<(), Diagnostic> {
     if parameters.len() == given {
         return Ok(());
     }
     let wanted = counted(parameters.len(), "argument");
     let call = format!("{}({})", name.text, parameters.join(", "));
-    Err(Mistake::new(format!("{} takes {wanted}, but is given {given}", quote(name.text)))
+    Err(Diagnostic::new(format!("{} takes {wanted}, but is given {given}", quote(name.text)))
         .hint(format!("it is declared as {}", quote(&call)))
         .at(span))
 }

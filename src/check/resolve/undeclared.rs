@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Resolver;
 use super::term::FIELDS;
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::source::Span;
 use crate::base::words::{nearest, quote};
 use crate::check::names::Space;
@@ -15,7 +15,7 @@ use crate::syntax::tree::Name;
 use crate::value::Cell;
 
 impl Resolver<'_, '_, '_> {
-    pub(super) fn undeclared(&self, space: Space, name: Name) -> Mistake {
+    pub(super) fn undeclared(&self, space: Space, name: Name) -> Diagnostic {
         // After a `use` that failed, a missing name is an echo: the same report again is dropped.
         if let Some(first) = self.job.mistakes.first()
             && (self.job.imports.failed || self.job.mistakes.len() >= MOST_MISTAKES)
@@ -44,7 +44,7 @@ impl Resolver<'_, '_, '_> {
             .or_else(|| self.of_another_kind(space, name.text))
             .or_else(|| habit(space, name.text))
             .or_else(|| self.misspelt(space, name.text));
-        Mistake::new(message).hint(hint.unwrap_or_else(|| usual.to_owned())).at(name.span)
+        Diagnostic::new(message).hint(hint.unwrap_or_else(|| usual.to_owned())).at(name.span)
     }
 
     fn declared_elsewhere(&self, space: Space, name: Name) -> Option<String> {
@@ -110,7 +110,7 @@ impl Resolver<'_, '_, '_> {
         Some(format!("did you mean {}?", quote(meant)))
     }
 
-    pub(super) fn no_field(&self, name: Name, owner: Span) -> Mistake {
+    pub(super) fn no_field(&self, name: Name, owner: Span) -> Diagnostic {
         let function = if matches!(name.text, "len" | "count") { "size" } else { name.text };
         let hint = if self.is_known(Space::Function, function) {
             let owner = self.job.checker.program.sources.text(owner);
@@ -121,7 +121,7 @@ impl Resolver<'_, '_, '_> {
             "a cell has `.x`, `.y` and `.z`, and a move `.from` and `.to`; a map is read with `m[key]`"
                 .to_owned()
         };
-        Mistake::new(format!("there is no field {}", quote(name.text))).hint(hint).at(name.span)
+        Diagnostic::new(format!("there is no field {}", quote(name.text))).hint(hint).at(name.span)
     }
 }
 

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::signature::{Misfit, Signature};
 use super::types::{Holder, Type};
 use super::{Frame, Typer, hints};
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::source::Span;
 use crate::base::words::counted;
 use crate::syntax::with_deep_stack;
@@ -75,7 +75,7 @@ impl Typer<'_> {
                 true => format!("put them in a list: `{name}([a, b, c])`"),
                 false => usage(),
             };
-            return self.refuse(Mistake::new(message).hint(hint), span);
+            return self.refuse(Diagnostic::new(message).hint(hint), span);
         };
         let latest = misfits.iter().filter(|misfit| misfit.index == index);
         let wanted = latest.flat_map(|misfit| &misfit.wanted).collect_vec();
@@ -87,7 +87,7 @@ impl Typer<'_> {
             "count" => Some(hints::COUNT_OR_SIZE.to_owned()),
             _ => wanted.iter().find_map(|wanted| hints::conversion(found, wanted, written)),
         };
-        self.refuse(Mistake::new(message).hint(hint.unwrap_or_else(usage)), place)
+        self.refuse(Diagnostic::new(message).hint(hint.unwrap_or_else(usage)), place)
     }
 
     pub(super) fn call(

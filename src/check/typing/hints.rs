@@ -1,7 +1,7 @@
 //! What to write instead, when a value is of the wrong type.
 
 use super::types::{Holder, Type};
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::words::quote;
 use crate::syntax::{TokenKind, tokens};
 use crate::tree::Operator;
@@ -178,7 +178,7 @@ pub fn sign(operator: Operator) -> &'static str {
     }
 }
 
-pub fn no_start(what: &str) -> Mistake {
-    Mistake::new(format!("this closed route has no start, which {what} needs"))
+pub fn no_start(what: &str) -> Diagnostic {
+    Diagnostic::new(format!("this closed route has no start, which {what} needs"))
         .hint("give it one with `from`, as in `closed tour of g from a1`")
 }

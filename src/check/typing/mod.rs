@@ -15,7 +15,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::source::Span;
 use crate::tree::{Builtin, FunctionId, GlobalId, Program, Statement, Term};
 use call::Variant;
@@ -38,7 +38,7 @@ impl Types {
         program: &mut Program,
         source: u32,
         statements: &mut [Statement],
-        mistakes: &mut Vec<Mistake>,
+        mistakes: &mut Vec<Diagnostic>,
     ) {
         let mut typer = Typer::new(self, program, mistakes);
         typer.block(statements);
@@ -49,7 +49,7 @@ impl Types {
         &mut self,
         program: &mut Program,
         term: &mut Term,
-        mistakes: &mut Vec<Mistake>,
+        mistakes: &mut Vec<Diagnostic>,
     ) {
         Typer::new(self, program, mistakes).value(term);
     }
@@ -58,7 +58,7 @@ impl Types {
 struct Typer<'p> {
     known: &'p mut Types,
     program: &'p mut Program,
-    mistakes: &'p mut Vec<Mistake>,
+    mistakes: &'p mut Vec<Diagnostic>,
     signatures: FxHashMap<Builtin, Rc<[Signature]>>,
     frame: Frame,
     /// How many bodies of functions are being checked.
@@ -75,13 +75,17 @@ struct Frame {
 }
 
 impl<'p> Typer<'p> {
-    fn new(known: &'p mut Types, program: &'p mut Program, mistakes: &'p mut Vec<Mistake>) -> Self {
+    fn new(
+        known: &'p mut Types,
+        program: &'p mut Program,
+        mistakes: &'p mut Vec<Diagnostic>,
+    ) -> Self {
         let (signatures, frame) = Default::default();
         Typer { known, program, mistakes, signatures, frame, depth: 0 }
     }
 
     /// Reports a mistake, and gives the type that causes no other.
-    fn refuse(&mut self, mut mistake: Mistake, mut span: Span) -> Type {
+    fn refuse(&mut self, mut mistake: Diagnostic, mut span: Span) -> Type {
         match self.frame.call {
             _ if self.frame.is_quiet => return Type::Any,
             Some(call) if call.source != span.source => span = call,

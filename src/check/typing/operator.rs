@@ -2,7 +2,7 @@
 
 use super::types::{Holder, Type};
 use super::{Typer, hints};
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::source::Span;
 use crate::tree::{Field, Operator, Relation, Term};
 use crate::value::Value;
@@ -24,7 +24,7 @@ impl Typer<'_> {
         let hint = hints::other_operator(operator, left, right).map(str::to_owned);
         let hint = hint.or_else(|| self.reconciling(&operands));
         let hint = hint.unwrap_or_else(|| hints::operands_of(operator).to_owned());
-        self.refuse(Mistake::new(message).hint(hint), first.through(*last))
+        self.refuse(Diagnostic::new(message).hint(hint), first.through(*last))
     }
 
     /// How to write one of two unlike values so that it is like the other.
@@ -53,13 +53,13 @@ impl Typer<'_> {
                 _ => self.reconciling(&operands),
             };
             let hint = hint.unwrap_or_else(|| "only values of one type can be compared".to_owned());
-            self.refuse(Mistake::new(message).hint(hint), span);
+            self.refuse(Diagnostic::new(message).hint(hint), span);
         } else if !matches!(relation, Relation::Equal | Relation::Unequal | Relation::In)
             && let Some(unordered) = [left, right].into_iter().find(|one| !is_ordered(one))
         {
             let message = format!("{} is not less or more than another", unordered.described());
             let hint = "compare them with `==` or `!=`, or compare numbers taken from them";
-            self.refuse(Mistake::new(message).hint(hint), span);
+            self.refuse(Diagnostic::new(message).hint(hint), span);
         }
     }
 
@@ -88,7 +88,7 @@ impl Typer<'_> {
                 Some(place) => parts.get(place as usize - 1).cloned().unwrap_or_else(|| {
                     let message = format!("{} has no item {place}", whole.described());
                     let hint = format!("its items are numbered 1 to {}", parts.len());
-                    self.refuse(Mistake::new(message).hint(hint), index.span)
+                    self.refuse(Diagnostic::new(message).hint(hint), index.span)
                 }),
             },
             _ => {
@@ -98,14 +98,17 @@ impl Typer<'_> {
                     Type::Cell => "write `c.x` or `c.y`",
                     _ => "only a list, a tuple, a map or a route has an index",
                 };
-                let mistake = Mistake::new(format!("{} can't be indexed", whole.described()));
+                let mistake = Diagnostic::new(format!("{} can't be indexed", whole.described()));
                 return self.refuse(mistake.hint(hint), base.span);
             }
         };
         self.expect(&Type::Number, index);
         if let Some(place @ ..=0) = place {
             let hint = "indexing starts at 1, and the last item of a list is `xs[size(xs)]`";
-            self.refuse(Mistake::new(format!("there is no item {place}")).hint(hint), index.span);
+            self.refuse(
+                Diagnostic::new(format!("there is no item {place}")).hint(hint),
+                index.span,
+            );
         }
         item
     }
@@ -140,7 +143,7 @@ impl Typer<'_> {
             }
             _ => format!("only {} has one", owner.described()),
         };
-        let mistake = Mistake::new(format!("{} has no `.{name}`", found.described()));
+        let mistake = Diagnostic::new(format!("{} has no `.{name}`", found.described()));
         self.refuse(mistake.hint(hint), span)
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::types::{Holder, Type};
 use super::{Frame, Typer};
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::words::quote;
 use crate::tree::{
     Acting, Action, Claim, Expected, Game, GlobalId, Kind, Play, Question, Relation, Statement,
@@ -107,7 +107,8 @@ impl Typer<'_> {
             let place = written.map_or(*span, |term| term.span);
             let claimed = self.value(value);
             if matches!((&answer, &claimed), (Type::Map(..), Type::Number)) && written.is_none() {
-                let mistake = Mistake::new("the answer is a table, but this claim is one number");
+                let mistake =
+                    Diagnostic::new("the answer is a table, but this claim is one number");
                 self.refuse(mistake.hint("give each row, as in `expect {1: 4, 2: 6}`"), *span);
                 return;
             }
@@ -116,7 +117,7 @@ impl Typer<'_> {
                 && claimed == Holder::Set.of(Type::Number)
             {
                 let meant = format!("expect in {}", self.program.sources.text(value.span));
-                let mistake = Mistake::new("the answer is a number, but this claim is a set");
+                let mistake = Diagnostic::new("the answer is a number, but this claim is a set");
                 self.refuse(mistake.hint(format!("write {}", quote(&meant))), *span);
                 return;
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::signature::is_token;
 use super::types::{Holder, Type};
 use super::{Typer, hints};
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::source::Span;
 use crate::tree::{Clause, Collect, Comprehension, Kind, Pattern, Relation, Term};
 
@@ -37,7 +37,7 @@ impl Typer<'_> {
         let hint = wanted.iter().find_map(|wanted| hints::conversion(found, wanted, written));
         let hint = hint.unwrap_or_else(|| hints::what_it_is(found, written));
         let message = format!("expected {words}, but this is {}", found.described());
-        self.refuse(Mistake::new(message).hint(hint), span)
+        self.refuse(Diagnostic::new(message).hint(hint), span)
     }
 
     pub(super) fn bare(&mut self, term: &mut Term) -> Type {
@@ -138,7 +138,7 @@ impl Typer<'_> {
                 let hint = self.reconciling(&operands);
                 let hint =
                     hint.unwrap_or_else(|| "a tuple or a list may hold unlike things".into());
-                return self.refuse(Mistake::new(message).hint(hint), items[place].span);
+                return self.refuse(Diagnostic::new(message).hint(hint), items[place].span);
             }
             all = all.join(one);
         }
@@ -162,7 +162,7 @@ impl Typer<'_> {
                 if !found.may_be(&Type::Bool) {
                     let message =
                         format!("`count` counts what is true, but this is {}", found.described());
-                    self.refuse(Mistake::new(message).hint(hints::COUNT_OR_SIZE), body.span);
+                    self.refuse(Diagnostic::new(message).hint(hints::COUNT_OR_SIZE), body.span);
                 }
                 Type::Number
             }
@@ -214,7 +214,7 @@ impl Typer<'_> {
         };
         let part = whole.inside(Holder::List).unwrap_or_else(|| {
             let message = format!("{} can't be taken apart into {size} names", whole.described());
-            self.refuse(Mistake::new(message).hint(hint), span)
+            self.refuse(Diagnostic::new(message).hint(hint), span)
         });
         vec![part; size]
     }

@@ -32,7 +32,7 @@ impl Builder {
         } else {
             others.retain(|&other| self.known(other).is_none());
         }
-        self.watch.check()?;
+        self.token.check()?;
         list.add(&prefix, others);
         Ok(())
     }

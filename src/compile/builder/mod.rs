@@ -11,7 +11,7 @@ mod require;
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::base::limits::{Stop, Watch};
+use crate::base::limits::{Stop, StopToken};
 use crate::model::{Form, Linear, Literal, Origin, Reading, StructureId, Values, Var, each_row};
 pub use numbers::straight_line;
 use precedence::Precedence;
@@ -29,7 +29,7 @@ pub enum Gap {
     NoForm,
 }
 
-/// The planner looks at the watch once it has given up.
+/// The engine looks at the stop token once it has given up.
 impl From<Stop> for Gap {
     fn from(_: Stop) -> Gap {
         Gap::NoForm
@@ -64,7 +64,7 @@ pub struct Builder {
     precedence: [Precedence; 2],
     /// The work spent on turning rules into tables.
     condensed: u64,
-    pub watch: Watch,
+    pub token: StopToken,
 }
 
 pub fn combine<'a>(parts: impl IntoIterator<Item = (i64, &'a Linear)>) -> Lowered<Linear> {
@@ -80,13 +80,13 @@ pub fn difference(left: &Linear, right: &Linear) -> Lowered<Linear> {
 }
 
 impl Builder {
-    pub fn new(watch: &Watch) -> Builder {
-        Builder { watch: watch.clone(), ..Builder::default() }
+    pub fn new(token: &StopToken) -> Builder {
+        Builder { token: token.clone(), ..Builder::default() }
     }
 
     /// All the decisions must be made before anything else.
     pub fn decision(&mut self, values: Values) -> Lowered<Var> {
-        self.watch.check()?;
+        self.token.check()?;
         debug_assert_eq!(self.decisions, self.domains.len());
         self.domains.push(values);
         self.forms.push(None);
@@ -104,7 +104,7 @@ impl Builder {
 
     /// `values` must hold every value that the form can take.
     fn define(&mut self, form: Form, values: Values) -> Lowered<Var> {
-        self.watch.check()?;
+        self.token.check()?;
         if let Some(&var) = self.defined.get(&form) {
             return Ok(var);
         }
@@ -220,7 +220,7 @@ impl Builder {
 
     /// The sum without its variables that have only one value.
     pub fn settled(&self, sum: &Linear) -> Lowered<Linear> {
-        self.watch.check()?;
+        self.token.check()?;
         self.range(sum)?;
         let mut settled = sum.clone();
         settled.terms.retain(|&(var, factor)| {

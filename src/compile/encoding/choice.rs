@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Style;
-use crate::base::limits::{ELEMENTS, Watch};
+use crate::base::limits::{ELEMENTS, StopToken};
 use crate::compile::Request;
 use crate::compile::builder::{Gap, Lowered};
 use crate::compile::shape::{Holder, Sort, small_integer};
@@ -40,7 +40,7 @@ pub struct Candidates {
 
 pub struct Chooser<'d> {
     pub style: Style,
-    pub watch: &'d Watch,
+    pub token: &'d StopToken,
     pub listed: FxHashMap<&'d Domain, Lowered<Candidates>>,
     /// The domains of which some decision names an element.
     pub coded: FxHashSet<&'d Domain>,
@@ -101,18 +101,18 @@ impl<'d> Chooser<'d> {
 
     fn count(&mut self, domain: &'d Domain) -> Lowered<usize> {
         let listed =
-            self.listed.entry(domain).or_insert_with(|| Candidates::of(domain, self.watch));
+            self.listed.entry(domain).or_insert_with(|| Candidates::of(domain, self.token));
         listed.as_ref().map(|candidates| candidates.set.len()).map_err(|&gap| gap)
     }
 }
 
 impl Candidates {
-    fn of(domain: &Domain, watch: &Watch) -> Lowered<Candidates> {
+    fn of(domain: &Domain, token: &StopToken) -> Lowered<Candidates> {
         let set = match domain {
             Domain::Elements(set) => set.clone(),
             _ => {
                 let mut values = Vec::new();
-                let walked = domain.each(watch, &mut |value| {
+                let walked = domain.each(token, &mut |value| {
                     values.push(value);
                     if values.len() > WIDEST as usize {
                         Ok(std::ops::ControlFlow::Break(()))

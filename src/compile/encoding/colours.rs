@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::tiling::Tile;
 use crate::base::fault::Outcome;
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 use crate::value::{Cell, Tiling};
 
 /// A cell's colour is one of these sums of its coordinates, modulo a period.
@@ -52,7 +52,7 @@ pub fn imbalance(
     cells: &[Cell],
     tiles: &[Tile],
     misfit: Option<String>,
-    watch: &Watch,
+    token: &StopToken,
 ) -> Outcome<Option<String>> {
     if let Some(reason) = unequal_areas(tiling, cells.len()).or(misfit) {
         return Ok(Some(reason));
@@ -62,7 +62,7 @@ pub fn imbalance(
     for (period, (factors, sum)) in
         (2..=largest.min(LONGEST_PERIOD)).cartesian_product(if solid { IN_SPACE } else { IN_PLANE })
     {
-        watch.check()?;
+        token.check()?;
         let colour = |cell: &Cell| {
             let sum: i64 =
                 cell.coordinates().iter().zip(factors).map(|(at, factor)| at * factor).sum();

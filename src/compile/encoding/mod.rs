@@ -68,17 +68,17 @@ pub fn encode(request: &Request, style: Style, builder: &mut Builder) -> Outcome
     let (problem, ordered) = (request.problem, choice::walked_in_order(request));
     let (listed, coded) = Default::default();
     let mut chooser =
-        Chooser { style, watch: problem.watch(), listed, coded, is_structured: false };
+        Chooser { style, token: problem.token(), listed, coded, is_structured: false };
     let (mut encoding, mut plans) = (Encoding::default(), Vec::new());
     for (id, variable) in problem.variables.iter().enumerate() {
-        problem.watch().check()?;
+        problem.token().check()?;
         plans.push(match &variable.domain {
             Domain::Routes(domain) => {
                 Plan::Whole(Structure::Route(RouteVariable::new(domain).into()))
             }
             Domain::Dissections(domain) => Plan::Whole(Structure::Dissection(domain.clone())),
             Domain::Trees(domain) => Plan::Whole(Structure::Trees(domain.clone())),
-            Domain::Tilings(domain) => match tiling::tiles(domain, problem.watch())? {
+            Domain::Tilings(domain) => match tiling::tiles(domain, problem.token())? {
                 Ok((tiles, cover)) => {
                     encoding.region = Some(domain.region.clone());
                     Plan::Tiles(tiles, cover)

@@ -6,7 +6,7 @@ use super::{Encoder, Style};
 use crate::compile::builder::{Builder, Gap, Lowered, combine, total};
 use crate::compile::shape::Sort;
 use crate::model::{HopId, Linear, Literal, Reading, RouteDecisions, RouteVariable, Values, Var};
-use crate::value::network::{Closure, NodeId};
+use crate::value::graphs::{Closure, NodeId};
 use crate::value::{RouteKind, Value};
 
 /// The connection is searched afresh at each node of the search.

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::colours::imbalance;
 use crate::base::fault::Outcome;
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 use crate::model::{ExactCover, Item, Var};
 use crate::value::{Bounds, Cell, Set, Tiling, Value};
 
@@ -18,11 +18,11 @@ pub struct Tile {
 }
 
 /// The tiles and the items over their places, or the reason why there is no solution.
-pub fn tiles(tiling: &Tiling, watch: &Watch) -> Outcome<Result<(Set, ExactCover), String>> {
+pub fn tiles(tiling: &Tiling, token: &StopToken) -> Outcome<Result<(Set, ExactCover), String>> {
     let cells = tiling.region.cells()?;
     let mut tiles = Vec::new();
     for (shape, placed) in tiling.shapes.iter().enumerate() {
-        for tile in tiling.placements(placed, watch)? {
+        for tile in tiling.placements(placed, token)? {
             tiles.push(Tile {
                 shape,
                 cells: tile.iter().filter_map(|cell| cells.binary_search(cell).ok()).collect(),
@@ -39,7 +39,7 @@ pub fn tiles(tiling: &Tiling, watch: &Watch) -> Outcome<Result<(Set, ExactCover)
     }
     if tiling.exact {
         let misfit = misfit(tiling, &cells, &on_cells, &of_shapes);
-        if let Some(reason) = imbalance(tiling, &cells, &tiles, misfit, watch)? {
+        if let Some(reason) = imbalance(tiling, &cells, &tiles, misfit, token)? {
             return Ok(Err(reason));
         }
     }

@@ -23,7 +23,7 @@ impl Lowering<'_> {
     ) -> Lowered<Shape> {
         match (operator, left, right) {
             (_, Shape::Known(left), Shape::Known(right)) => {
-                known(value::binary(operator, left, right, self.problem.watch())).map(Shape::Known)
+                known(value::binary(operator, left, right, self.problem.token())).map(Shape::Known)
             }
             (Operator::Union | Operator::Intersect, ..)
             | (Operator::Subtract, Shape::Many(_), _)

@@ -7,7 +7,7 @@ use crate::base::fault::Fault;
 use crate::compile::builder::{Gap, Lowered};
 use crate::compile::shape::Shape;
 use crate::model::Literal;
-use crate::value::network::NodeId;
+use crate::value::graphs::NodeId;
 use crate::value::{Graph, Value};
 
 impl Lowering<'_> {

@@ -146,7 +146,7 @@ impl Lowering<'_> {
         let [low, high] =
             [least, sizes.most].map(|size| Linear::constant(size.min(cells.len() + 1) as i64));
         let mut entries = Vec::new();
-        for line in super::lines::lines(&cells, least.min(cells.len() + 1), self.problem.watch())
+        for line in super::lines::lines(&cells, least.min(cells.len() + 1), self.problem.token())
             .map_err(|_| Gap::NoForm)?
         {
             let mut line = Many::new(

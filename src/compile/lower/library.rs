@@ -9,7 +9,7 @@ use crate::compile::builder::{Gap, Lowered, combine, total};
 use crate::compile::shape::{Entry, Holder, Layout, Many, Shape};
 use crate::model::{Linear, Literal, Operation};
 use crate::tree::{Builtin, Operator, Relation};
-use crate::value::{Group, Holdings, Transform, Value, Wrap};
+use crate::value::{Group, KindMask, Transform, Value, Wrap};
 
 impl Lowering<'_> {
     pub(super) fn builtin(&mut self, name: Builtin, arguments: &[Shape]) -> Lowered<Shape> {
@@ -231,7 +231,7 @@ impl Lowering<'_> {
         // A transform may also move a tuple or a set as a whole.
         let is_listed = matches!(shape, Shape::Many(many) if many.is_listed);
         let doubtful =
-            if is_listed { Holdings::OTHERS } else { Holdings::NUMBERS | Holdings::OTHERS };
+            if is_listed { KindMask::OTHERS } else { KindMask::NUMBERS | KindMask::OTHERS };
         ensure(
             shape.known().is_some() || !transform.reverses() && !transform.moves().meets(doubtful),
         )?;

@@ -5,18 +5,18 @@ use num_integer::gcd;
 use rustc_hash::FxHashMap;
 
 use crate::base::fault::Outcome;
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 use crate::value::{Bounds, Cell};
 
 /// Each largest set of `least` or more of these cells in a line, as their places. The cells ascend; `least` is 2 or more.
-pub fn lines(cells: &[Cell], least: usize, watch: &Watch) -> Outcome<Vec<Vec<usize>>> {
+pub fn lines(cells: &[Cell], least: usize, token: &StopToken) -> Outcome<Vec<Vec<usize>>> {
     let Some(bounds) = Bounds::of(cells.iter().copied()) else { return Ok(Vec::new()) };
     let longest_step = [0, 1, 2].map(|axis| (bounds.extent(axis) - 1) / (least as i64 - 1));
     let mut joined = vec![FixedBitSet::with_capacity(cells.len()); cells.len()];
     let (mut lines, mut rays) = (Vec::new(), Vec::<Vec<usize>>::new());
     let mut directions = FxHashMap::default();
     for (&origin, first) in cells.iter().zip(0..) {
-        watch.check()?;
+        token.check()?;
         for other in (first + 1..cells.len()).filter(|&other| !joined[first].contains(other)) {
             let way = origin.way_to(cells[other]);
             let steps = gcd(gcd(way[0], way[1]), way[2]);

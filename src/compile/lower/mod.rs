@@ -28,7 +28,7 @@ use rustc_hash::FxHashMap;
 
 use super::builder::{Builder, Gap, Lowered};
 use super::encoding::Encoding;
-use super::judge::Question;
+use super::opaque::Question;
 use super::shape::{Codes, Many, Shape};
 use crate::base::fault::{Fault, Outcome};
 use crate::compile::{Problem, facts};
@@ -62,7 +62,7 @@ pub struct Lowering<'a> {
     pub codes: Codes,
     variables: &'a [Shape],
     structures: &'a [Structure],
-    /// Whether the graph is only for engines that have no use for tables of many decisions, or for judges.
+    /// Whether the graph is only for engines that have no use for tables of many decisions, or for opaque constraints.
     is_structured: bool,
     /// Whether some rule would need the numbers of a flat route's stops.
     pub wants_numbers: bool,
@@ -134,7 +134,7 @@ impl<'a> Lowering<'a> {
 
     fn spend(&mut self, steps: usize) -> Lowered<()> {
         self.steps_left = self.steps_left.saturating_sub(steps);
-        ensure(self.steps_left > 0 && self.problem.watch().check().is_ok())
+        ensure(self.steps_left > 0 && self.problem.token().check().is_ok())
     }
 
     fn shape(&mut self, term: &Term) -> Lowered<Shape> {

@@ -111,7 +111,7 @@ impl Lowering<'_> {
         inner: &Term,
         collect: Collect,
     ) -> Lowered<i64> {
-        self.problem.watch().check()?;
+        self.problem.token().check()?;
         match self.evaluator.bind(pattern, item).and_then(|()| self.evaluator.value(inner)) {
             Ok(Value::Bool(truth)) => Ok((truth == (collect == Collect::Any)).into()),
             Ok(number) => {

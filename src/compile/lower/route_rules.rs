@@ -8,7 +8,7 @@ use crate::compile::reaches;
 use crate::compile::shape::Shape;
 use crate::model::{Linear, Literal, Reading, Structure, StructureId, Values, least_alike};
 use crate::tree::{Builtin, Field, Kind, Node, Term};
-use crate::value::network::Parts;
+use crate::value::graphs::Parts;
 use crate::value::{Collate, Group, Value};
 
 impl Lowering<'_> {

@@ -10,7 +10,7 @@ use crate::compile::encoding::routes as flat;
 use crate::compile::shape::{Entry, Holder, Layout, Many, Part, Shape};
 use crate::model::{Linear, Reading, RouteVariable, Structure, StructureId, Values};
 use crate::tree::{Builtin, Kind, Relation, Term};
-use crate::value::network::Closure;
+use crate::value::graphs::Closure;
 use crate::value::{Edge, RouteKind, Set, Value};
 
 /// A route that may be longer is not taken place by place.

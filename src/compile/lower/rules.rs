@@ -1,4 +1,4 @@
-//! Requiring a rule: by a form that can only be demanded, by its literal, or else by a judge.
+//! Requiring a rule: by a form that can only be demanded, by its literal, or else by an opaque constraint.
 
 use itertools::Itertools;
 
@@ -15,7 +15,7 @@ const MOST_PARTS: usize = 50_000;
 const NOGOODS_IN_A_STEP: usize = 16;
 
 impl Lowering<'_> {
-    /// False if not even a judge could be given the whole of it.
+    /// False if not even an opaque constraint could be given the whole of it.
     pub fn enforce(&mut self, rule: &Term) -> bool {
         self.steps_left = STEPS_FOR_A_RULE;
         self.check_drawn_by_hops(rule).and_then(|()| self.require(rule, Literal::TRUE)).is_ok()
@@ -77,7 +77,7 @@ impl Lowering<'_> {
                 let (question, vars) =
                     self.question(term, (gate != Literal::TRUE).then(|| gate.into()))?;
                 self.questions.push(question);
-                self.builder.literal(Form::Judged(self.questions.len() - 1, vars))?
+                self.builder.literal(Form::Opaque(self.questions.len() - 1, vars))?
             }
         };
         self.builder.require(literal);

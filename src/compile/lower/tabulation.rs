@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Column, Lowering, ensure, known};
 use crate::compile::builder::{Gap, Lowered};
-use crate::compile::judge::Question;
+use crate::compile::opaque::Question;
 use crate::compile::shape::Shape;
 use crate::model::{Linear, Values, Var, WIDEST, each_row};
 use crate::tree::{
@@ -104,7 +104,7 @@ impl Lowering<'_> {
         self.evaluations_left = self.evaluations_left.saturating_sub(rows);
         let mut column = Vec::with_capacity(rows);
         each_row(axes, &mut |row| {
-            ensure(self.problem.watch().check().is_ok())?;
+            ensure(self.problem.token().check().is_ok())?;
             match question
                 .ask(&mut self.evaluator, row, &self.codes)
                 .map_or(Err(Gap::Undefined), known)

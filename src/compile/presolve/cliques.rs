@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::compile::ConstraintGraph;
 use crate::compile::builder::Lowered;
 use crate::model::{Linear, Literal};
-use crate::value::network::Parts;
+use crate::value::graphs::Parts;
 
 const LARGEST_CLIQUE: usize = 500;
 

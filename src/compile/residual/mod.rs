@@ -74,7 +74,7 @@ impl<'a> Residual<'a> {
         if self.load_constant_inputs(term) {
             return self.evaluate(term);
         }
-        self.environment.watch.check()?;
+        self.environment.token.check()?;
         stacker::maybe_grow(256 << 10, 8 << 20, || self.varying(term)).map(chosen)
     }
 
@@ -162,7 +162,7 @@ impl<'a> Residual<'a> {
         let kind = match self.evaluator.traced_value(term) {
             Ok((value, false)) => Kind::Constant(value),
             Ok((value, true)) => Kind::Chosen(value),
-            Err(fault @ (Fault::Mistake(_) | Fault::Undefined(_))) => Kind::Fails(fault),
+            Err(fault @ (Fault::Diagnostic(_) | Fault::Undefined(_))) => Kind::Fails(fault),
             Err(fault) => return Err(fault),
         };
         Ok(kind.at(term.span))

@@ -86,7 +86,7 @@ impl Residual<'_> {
             Err(fault @ Fault::Undefined(_)) if matches!(index.kind, Kind::Chosen(_)) => {
                 Ok(Some(Kind::Fails(fault).at(span)))
             }
-            Err(Fault::Undefined(missing)) => Err(Fault::Mistake(missing)),
+            Err(Fault::Undefined(missing)) => Err(Fault::Diagnostic(missing)),
             Err(other) => Err(other),
         }
     }

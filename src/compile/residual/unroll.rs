@@ -159,7 +159,7 @@ impl Residual<'_> {
         rest: &[Clause],
         pieces: &mut Vec<Piece>,
     ) -> Outcome<Option<ControlFlow<Ended>>> {
-        let (watch, items) = (self.environment.watch.clone(), self.items(source, whole.collect));
+        let (token, items) = (self.environment.token.clone(), self.items(source, whole.collect));
         let mut flow = Continue(());
         let mut take = |item: Term| {
             flow = if self.bind(pattern, &item) {
@@ -175,7 +175,7 @@ impl Residual<'_> {
             }
             (Some(collection), _) => {
                 let walked =
-                    collection.each(&watch, &mut |item| take(shapes::part_of(source, item)));
+                    collection.each(&token, &mut |item| take(shapes::part_of(source, item)));
                 let _ = walked.map_err(|fault: Fault| fault.or_at(source.span))?;
             }
             (None, Some(items)) => {

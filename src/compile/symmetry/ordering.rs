@@ -43,7 +43,7 @@ fn interchangeable_decisions(graph: &mut ConstraintGraph, aim: Aim) -> Option<(V
     let is_open = |class: &Vec<Var>| class.len() >= 3 && builder.domains[class[0]].size() > 2;
     let classes = Refinement::new(&model, &graph.encoding.sorts)?.classes();
     classes.into_iter().filter(is_open).take(3).find_map(|class| {
-        builder.watch.check().ok()?;
+        builder.token.check().ok()?;
         let differ = all_differ(&model, &class);
         if aim == Aim::Count && !(differ && class.len() <= MOST_COUNTED) {
             return None;

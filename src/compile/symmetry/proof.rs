@@ -87,7 +87,7 @@ impl<'p> Prover<'p> {
         let moves = || symmetry.targets.iter().zip(&symmetry.values).enumerate();
         for (var, (&target, by)) in moves().filter(|(var, _)| !definitions.contains_key(var)) {
             let (from, to) = (&graph.builder.domains[var], &graph.builder.domains[target]);
-            if definitions.contains_key(&target) || graph.builder.watch.check().is_err() {
+            if definitions.contains_key(&target) || graph.builder.token.check().is_err() {
                 return false;
             } else if by.is_identity() && from == to {
                 rewriter.replace(target, Linear::var(var));

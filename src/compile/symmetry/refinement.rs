@@ -53,7 +53,7 @@ fn roles(form: &Form, is_demand: bool) -> (u64, Vec<(Var, u64)>) {
         Form::Element(index, entries) => {
             (3, entries.iter().map(|&(key, var)| (var, mark(key))).chain([(*index, 3)]).collect())
         }
-        Form::Judged(..) | Form::DistinctDifferences(_) => {
+        Form::Opaque(..) | Form::DistinctDifferences(_) => {
             (mark(form), form.inputs().into_iter().zip(0..).collect())
         }
         _ => (mark(std::mem::discriminant(form)), alike(4)),

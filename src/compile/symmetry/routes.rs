@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::Finder;
 use crate::base::fault::{Fault, Outcome};
 use crate::model::{Mapping, RouteVariable, Symmetry};
-use crate::value::network::NodeId;
+use crate::value::graphs::NodeId;
 use crate::value::{Graph, Group, Transform, Value};
 
 const MOST_ELEMENTS: usize = 5040;
@@ -46,7 +46,7 @@ impl Finder<'_> {
             (Vec::new(), Vec::new(), FxHashSet::from_iter([identity.clone()]));
         self.prover.is_strict = false;
         for candidate in products(&identity, &self.automorphisms(&route.domain.graph)?, most) {
-            self.graph.problem.watch().check()?;
+            self.graph.problem.token().check()?;
             if self.prover.is_spent()
                 || members.contains(&candidate)
                 || !route.keeps_ends(&candidate, false)
@@ -72,15 +72,15 @@ impl Finder<'_> {
 
     /// Generators of the board's motions, or else of the graph's symmetries.
     fn automorphisms(&self, graph: &Graph) -> Outcome<Vec<Permutation>> {
-        let watch = self.graph.problem.watch();
+        let token = self.graph.problem.token();
         if !matches!(graph.nodes().first(), Some(Value::Cell(..))) {
             return Ok(if graph.node_count() <= MOST_NODES {
-                graph.automorphisms(watch)?.0
+                graph.automorphisms(token)?.0
             } else {
                 Vec::new()
             });
         }
-        match Group::of_board(&graph.set_of(graph.node_ids().collect_vec()), false, watch) {
+        match Group::of_board(&graph.set_of(graph.node_ids().collect_vec()), false, token) {
             Ok(motions) => Ok(motions
                 .core_generators()
                 .iter()

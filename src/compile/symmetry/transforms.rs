@@ -7,7 +7,7 @@ use crate::compile::encoding::Encoding;
 use crate::compile::shape::{Holder, Layout, Shape, Sort, small_integer};
 use crate::model::{Interchange, Linear, Relabelling, Symmetry, Var, WIDEST};
 use crate::value::symmetry::{Factor, Reach};
-use crate::value::{Collate, Equivalence, Group, Holdings, Set, Transform, Value};
+use crate::value::{Collate, Equivalence, Group, KindMask, Set, Transform, Value};
 
 /// A board that wraps has a symmetry for each shift, and more.
 const LARGEST_WRAPPED_BOARD: usize = 256;
@@ -87,8 +87,8 @@ impl Finder<'_> {
 
     /// Tries the motions of each board that unknowns lie on or are about, with and without moving keys and members.
     pub(super) fn admit_motions(&mut self) {
-        let (Encoding { codes, sorts, region, .. }, watch) =
-            (&self.graph.encoding, self.graph.problem.watch());
+        let (Encoding { codes, sorts, region, .. }, token) =
+            (&self.graph.encoding, self.graph.problem.token());
         let valued: Set = (0..codes.in_order)
             .filter_map(|code| codes.value(Sort::Code, code).as_cell())
             .collect();
@@ -99,9 +99,9 @@ impl Finder<'_> {
         for board in
             [valued, labelled].into_iter().dedup().filter(|it| !it.is_empty() && is_small(it))
         {
-            let Ok(group) = Group::of_board(&board, false, watch) else { continue };
+            let Ok(group) = Group::of_board(&board, false, token) else { continue };
             let others =
-                group.elements(self.most_elements, watch).ok().flatten().unwrap_or_default();
+                group.elements(self.most_elements, token).ok().flatten().unwrap_or_default();
             for motion in group.core_generators().iter().chain(&others) {
                 let of_values =
                     self.relabelling(motion, Sort::Code).filter(|it| !it.is_identity()).map(|by| {
@@ -207,7 +207,7 @@ impl Finder<'_> {
         }
         let moves_keys = targets.iter().enumerate().any(|(variable, &target)| variable != target);
         // Numbers moved in both keys and values are a mistake, which the evaluator reports.
-        let is_doubtful = transform.moves().meets(Holdings::NUMBERS)
+        let is_doubtful = transform.moves().meets(KindMask::NUMBERS)
             && moves_keys
             && symmetry.values.iter().any(|by| !by.is_identity());
         (!is_doubtful).then_some(symmetry)

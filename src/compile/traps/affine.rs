@@ -2,7 +2,7 @@
 
 use crate::compile::Problem;
 use crate::tree::{Builtin, Kind, LocalId, Operator, Term};
-use crate::value::network::RouteDomain;
+use crate::value::graphs::RouteDomain;
 use crate::value::{Domain, RouteKind};
 
 #[derive(Clone, Debug, PartialEq)]

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use num_integer::Integer;
 
 use super::affine::{Affine, Atom, routes};
-use crate::base::fault::{Mistake, Outcome};
+use crate::base::fault::{Diagnostic, Outcome};
 use crate::compile::{Problem, facts};
 use crate::tree::{
     Builtin, Clause, Collect, Kind, LocalId, Node, Operator, Pattern, Term, VariableId,
@@ -44,7 +44,7 @@ pub fn check_indices<'t>(
 ) -> Outcome<()> {
     let mut checker = Checker { problem, allowed: BTreeMap::new(), different: Vec::new() };
     for term in terms {
-        problem.watch().check()?;
+        problem.token().check()?;
         if term.any(&mut |node| matches!(node.kind, Kind::Index(..))) {
             checker.required(term, &Path::default())?;
         }
@@ -142,7 +142,7 @@ impl Checker<'_> {
             return Ok(());
         };
         let message = format!("this index always {message} {thing}, so the rule could never hold");
-        Err(Mistake::new(message).hint(hint).at(whole.span).into())
+        Err(Diagnostic::new(message).hint(hint).at(whole.span).into())
     }
 
     /// The first and the last, if it is a list, a route, or a map whose keys are a range.
@@ -192,7 +192,8 @@ impl Checker<'_> {
 
     /// Variables that all differ may be too many for the values that keep their indices in range.
     fn check_pigeonholes(&self, variables: &[VariableId]) -> Outcome<()> {
-        let Some((.., culprit)) = variables.iter().find_map(|variable| self.allowed.get(variable))
+        let Some((.., violation)) =
+            variables.iter().find_map(|variable| self.allowed.get(variable))
         else {
             return Ok(());
         };
@@ -212,7 +213,7 @@ impl Checker<'_> {
             "this index is out of range where the value is {value}, and some item always has that value"
         );
         let hint = "leave that item out with `if`, or bring the index round with `mod`";
-        Err(Mistake::new(message).hint(hint).at(culprit.span).into())
+        Err(Diagnostic::new(message).hint(hint).at(violation.span).into())
     }
 }
 

@@ -31,7 +31,7 @@ pub fn quantities<'p>(
     // The residual rules show through functions; those that wait for a domain are taken as written.
     let written = puzzle.rules.iter().filter(|rule| problem.awaits_domain(&rule.term));
     for rule in problem.rules.iter().chain(written) {
-        problem.watch().check()?;
+        problem.token().check()?;
         reaches(&problem.environment, &rule.term, &mut |node| {
             if let Kind::Compare(relation, left, right) = &node.kind
                 && (*relation != Relation::In || matches!(right.kind, Kind::Binary(..)))

@@ -10,7 +10,7 @@ use crate::engine::circuit::model::{Circuit, Dart, Edge, Node};
 use crate::engine::route::Analysis;
 use crate::engine::route::model::{Closure, HopId, RouteModel};
 use crate::value::Value;
-use crate::value::network::{ArcId, RouteDomain};
+use crate::value::graphs::{ArcId, RouteDomain};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Sense {

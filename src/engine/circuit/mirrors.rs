@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::obstacles::Ground;
 use crate::base::fault::{Fault, Outcome};
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 use crate::compile::ConstraintGraph;
 use crate::engine::route::model::Node;
 use crate::model::StructureId;
@@ -22,7 +22,7 @@ pub fn reason(
     id: StructureId,
 ) -> Outcome<Option<String>> {
     for asked in graph.symmetries_asked.iter().filter(|asked| asked.route == id) {
-        match ground.by_symmetry(&asked.by, asked.on_axis, graph.problem.watch()) {
+        match ground.by_symmetry(&asked.by, asked.on_axis, graph.problem.token()) {
             Ok(Some(reason)) => return Ok(Some(reason)),
             Err(stopped @ Fault::Stopped(_)) => return Err(stopped),
             // A mistake in the rule is for the evaluator to report.
@@ -37,7 +37,7 @@ impl Ground<'_> {
         &self,
         by: &Value,
         on_axis: Option<usize>,
-        watch: &Watch,
+        token: &StopToken,
     ) -> Outcome<Option<String>> {
         let images = |transform: &Transform| -> Outcome<Option<Vec<Node>>> {
             self.graph
@@ -56,7 +56,7 @@ impl Ground<'_> {
             )));
         }
         let group = Group::of(by)?;
-        let whole = group.elements(MOST_ELEMENTS, watch)?;
+        let whole = group.elements(MOST_ELEMENTS, token)?;
         let transforms = whole.clone().map_or_else(|| group.generators(), Ok)?;
         let Some(elements) = transforms.iter().map(images).collect::<Outcome<Option<Vec<_>>>>()?
         else {

@@ -62,9 +62,9 @@ fn plan_tour(
     analysis: &Analysis,
     mut layout: Layout,
 ) -> Outcome<Planned> {
-    let (request, watch) = (&task.request, task.watch());
+    let (request, token) = (&task.request, task.token());
     let (decoder, complete) = (layout.decoder(analysis), analysis.completion());
-    let root = Root::of(std::mem::take(&mut layout.circuit), watch)?;
+    let root = Root::of(std::mem::take(&mut layout.circuit), token)?;
     let is_exact = analysis.is_whole;
     let mut method = [graph.method.clone(), layout.in_words()].concat();
     let mut counts_classes = false;
@@ -88,7 +88,7 @@ fn plan_tour(
             {
                 method.insert(0, "A tour is first patched together from a cover by cycles, and searched for only if that fails.".into());
                 if !task.is_dry_run
-                    && let Some(darts) = root.patched(watch)?
+                    && let Some(darts) = root.patched(token)?
                 {
                     return Ok(Planned::Found(complete(decoder.route(0, darts))));
                 }

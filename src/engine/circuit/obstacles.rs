@@ -12,7 +12,7 @@ use crate::engine::route::Analysis;
 use crate::engine::route::model::{Kind, Node, RouteModel, two_colouring};
 use crate::model::StructureId;
 use crate::value::Graph;
-use crate::value::network::{Named, Parts};
+use crate::value::graphs::{Named, Parts};
 
 /// So many nodes are named in a reason.
 const MOST_NAMED: usize = 6;

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::{Link, Reckoning, kirchhoff, tarry};
+use super::{Calculation, Link, kirchhoff, tarry};
 use crate::base::fault::Outcome;
-use crate::base::limits::{Stop, Watch};
+use crate::base::limits::{Stop, StopToken};
 use crate::engine::Task;
 use crate::engine::route::model::{Closure, Node, Quota, RouteModel};
 use crate::value::Transform;
@@ -20,7 +20,7 @@ struct Figure {
 }
 
 /// `None` unless the rules ask for an Euler trail, and say no more than where it may start and end.
-pub fn reckoning(task: &Task) -> Outcome<Option<Reckoning>> {
+pub fn calculation(task: &Task) -> Outcome<Option<Calculation>> {
     let Some((graph, analysis)) = task.route()?.filter(|(_, analysis)| analysis.is_whole) else {
         return Ok(None);
     };
@@ -67,8 +67,8 @@ pub fn reckoning(task: &Task) -> Outcome<Option<Reckoning>> {
         "Euler trails are counted by a determinant, by the theorem of de Bruijn, van Aardenne-Ehrenfest, Smith and Tutte."
     };
     // Where there is none, the search can say why.
-    let count = Box::new(move |watch: &Watch| Ok(figure.circuits(watch)? * readings));
-    Ok((readings > 0).then_some(Reckoning { method, count }))
+    let count = Box::new(move |token: &StopToken| Ok(figure.circuits(token)? * readings));
+    Ok((readings > 0).then_some(Calculation { method, count }))
 }
 
 impl Figure {
@@ -133,21 +133,21 @@ impl Figure {
     }
 
     /// They have no start, and where edges run both ways, no direction.
-    fn circuits(&self, watch: &Watch) -> Result<BigUint, Stop> {
+    fn circuits(&self, token: &StopToken) -> Result<BigUint, Stop> {
         let visits = self.visits();
         let nodes = visits.iter().positions(|&visits| visits > 0).collect_vec();
         let number = |node: Node| nodes.partition_point(|&other| other < node as usize) as Node;
         let links = self.links.iter().map(|&(a, b)| (number(a), number(b))).collect_vec();
         let mut count = if self.is_two_way {
-            tarry::circuits(nodes.len(), &links, watch)?
+            tarry::circuits(nodes.len(), &links, token)?
         } else {
-            kirchhoff::arborescences(nodes.len(), &links, watch)?
+            kirchhoff::arborescences(nodes.len(), &links, token)?
         };
         for (&visits, &loops) in visits.iter().zip(&self.loops) {
             // Beside a tree of last exits, the other exits come in any order. Each loop comes at a visit, and makes one more.
             let orders = if self.is_two_way { 0..0 } else { 1..visits };
             for factor in orders.chain(visits..visits + loops) {
-                watch.check()?;
+                token.check()?;
                 count *= factor;
             }
         }

@@ -6,7 +6,7 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::{Link, narrowed};
-use crate::base::limits::{Stop, Watch};
+use crate::base::limits::{Stop, StopToken};
 use crate::value::primes::is_small_prime;
 
 const PRIME_BITS: u32 = 58;
@@ -22,9 +22,9 @@ struct Laplacian {
 }
 
 /// The ways to give every node but one an arc, so that all lead to that one. Each node must have as many arcs in as out.
-pub fn arborescences(nodes: usize, arcs: &[Link], watch: &Watch) -> Result<BigUint, Stop> {
+pub fn arborescences(nodes: usize, arcs: &[Link], token: &StopToken) -> Result<BigUint, Stop> {
     let arcs = arcs.iter().copied().filter(|(from, to)| from != to).collect_vec();
-    let Some(mut arcs) = narrowed(nodes, &arcs, watch)? else { return Ok(BigUint::ZERO) };
+    let Some(mut arcs) = narrowed(nodes, &arcs, token)? else { return Ok(BigUint::ZERO) };
     let (mut degrees, mut firsts) = (vec![0; nodes], (0..nodes - 1).collect_vec());
     arcs.iter().for_each(|&(from, _)| degrees[from as usize] += 1);
     degrees.pop();
@@ -33,7 +33,7 @@ pub fn arborescences(nodes: usize, arcs: &[Link], watch: &Watch) -> Result<BigUi
         let first = &mut firsts[from.max(to) as usize];
         *first = (from.min(to) as usize).min(*first);
     }
-    watch
+    token
         .reserve(firsts.iter().enumerate().map(|(node, first)| 16 * (node - first) as u64).sum())?;
     let most_bits = degrees.iter().map(|&degree| (degree as f64).log2()).sum::<f64>() as u64 + 2;
     let laplacian = Laplacian { arcs, degrees, firsts };
@@ -43,7 +43,7 @@ pub fn arborescences(nodes: usize, arcs: &[Link], watch: &Watch) -> Result<BigUi
         if modulus.bits() > most_bits {
             break;
         }
-        let Some(residue) = laplacian.determinant(prime, watch)? else { continue };
+        let Some(residue) = laplacian.determinant(prime, token)? else { continue };
         let reduced = |number: &BigUint| (number % prime).to_u64().unwrap_or(0);
         let gap = residue + prime - reduced(&count);
         count += &modulus * dot(&[gap], &[inverse(reduced(&modulus), prime)], prime);
@@ -66,7 +66,7 @@ fn inverse(residue: u64, prime: u64) -> u64 {
 
 impl Laplacian {
     /// By Doolittle's method. `None` if the prime divides a pivot, none of which is zero in a connected graph.
-    fn determinant(&self, prime: u64, watch: &Watch) -> Result<Option<u64>, Stop> {
+    fn determinant(&self, prime: u64, token: &StopToken) -> Result<Option<u64>, Stop> {
         let Laplacian { arcs, degrees, firsts } = self;
         // The rows left of the diagonal and the columns above it, each from its first entry.
         let mut rows =
@@ -85,7 +85,7 @@ impl Laplacian {
         };
         let (mut determinant, mut inverses) = (1, Vec::new());
         for (node, &first) in firsts.iter().enumerate() {
-            watch.check()?;
+            token.check()?;
             let (mut row, mut column) =
                 (std::mem::take(&mut rows[node]), std::mem::take(&mut columns[node]));
             for earlier in first..node {

@@ -7,20 +7,20 @@ mod tarry;
 use num_bigint::BigUint;
 
 use super::{Engine, Offer, Planned, Task};
-use crate::base::limits::{Stop, Watch};
+use crate::base::limits::{Stop, StopToken};
 use crate::compile::Aim;
 use crate::model::Structure;
-use crate::value::network::{NodeId, Parts, TreeDomain};
+use crate::value::graphs::{NodeId, Parts, TreeDomain};
 use crate::value::{Domain, RouteKind};
 
 type Link = (NodeId, NodeId);
-type Calculation = Box<dyn Fn(&Watch) -> Result<BigUint, Stop>>;
+type Count = Box<dyn Fn(&StopToken) -> Result<BigUint, Stop>>;
 
 /// A count that is worked out only when it is wanted.
-pub struct Reckoning {
+pub struct Calculation {
     /// A sentence on how.
     pub method: &'static str,
-    pub count: Calculation,
+    pub count: Count,
 }
 
 pub struct ClosedForm;
@@ -28,7 +28,7 @@ pub struct ClosedForm;
 impl Engine for ClosedForm {
     fn plan(&self, task: &Task) -> Offer {
         let request = &task.request;
-        let reckoning = match () {
+        let calculation = match () {
             _ if request.aim != Aim::Count
                 || request.objective.is_some()
                 || request.has_scoped_group() =>
@@ -36,35 +36,35 @@ impl Engine for ClosedForm {
                 None
             }
             _ if task.has(|it| matches!(it, Domain::Routes(it) if it.kind == RouteKind::Trail)) => {
-                euler::reckoning(task)?
+                euler::calculation(task)?
             }
             _ if task.has(|it| matches!(it, Domain::Trees(_))) && request.up_to.is_none() => {
                 task.graph()?.and_then(spanning_trees)
             }
             _ => None,
         };
-        Ok(reckoning
-            .map(Planned::Reckoned)
+        Ok(calculation
+            .map(Planned::Calculated)
             .ok_or("only counts spanning trees and Euler trails, under no other rule"))
     }
 }
 
-fn spanning_trees(graph: &crate::compile::ConstraintGraph) -> Option<Reckoning> {
-    let [Structure::Trees(TreeDomain::Spanning(network))] = &graph.encoding.structures[..] else {
+fn spanning_trees(graph: &crate::compile::ConstraintGraph) -> Option<Calculation> {
+    let [Structure::Trees(TreeDomain::Spanning(domain))] = &graph.encoding.structures[..] else {
         return None;
     };
     (graph.is_one_structure() && graph.is_whole && !graph.builder.is_refuted).then_some(())?;
     let both_ways =
-        network.edge_links().flat_map(|link| [(link.from, link.to), (link.to, link.from)]);
-    let (arcs, nodes): (Vec<Link>, _) = (both_ways.collect(), network.node_count());
-    graph.builder.demands.is_empty().then(|| Reckoning {
+        domain.edge_links().flat_map(|link| [(link.from, link.to), (link.to, link.from)]);
+    let (arcs, nodes): (Vec<Link>, _) = (both_ways.collect(), domain.node_count());
+    graph.builder.demands.is_empty().then(|| Calculation {
         method: "Spanning trees are counted by a determinant, by Kirchhoff's matrix-tree theorem.",
-        count: Box::new(move |watch| kirchhoff::arborescences(nodes, &arcs, watch)),
+        count: Box::new(move |token| kirchhoff::arborescences(nodes, &arcs, token)),
     })
 }
 
 /// The same links, with the nodes numbered so that few are joined across any cut. `None` unless they join all the nodes.
-fn narrowed(nodes: usize, links: &[Link], watch: &Watch) -> Result<Option<Vec<Link>>, Stop> {
+fn narrowed(nodes: usize, links: &[Link], token: &StopToken) -> Result<Option<Vec<Link>>, Stop> {
     let (mut parts, mut neighbours) = (Parts::new(nodes), vec![Vec::new(); nodes]);
     if links.iter().filter(|&&(a, b)| parts.merge(a, b)).count() + 1 != nodes {
         return Ok(None);
@@ -79,7 +79,7 @@ fn narrowed(nodes: usize, links: &[Link], watch: &Watch) -> Result<Option<Vec<Li
     }
     let mut numbers = vec![0; nodes];
     for (node, number) in
-        crate::engine::frontier::kernel::narrow_order(&neighbours, watch)?.into_iter().zip(0..)
+        crate::engine::frontier::kernel::narrow_order(&neighbours, token)?.into_iter().zip(0..)
     {
         numbers[node as usize] = number;
     }

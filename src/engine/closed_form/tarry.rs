@@ -5,8 +5,8 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::{Link, narrowed};
-use crate::base::limits::{Stop, Watch};
-use crate::value::network::NodeId;
+use crate::base::limits::{Stop, StopToken};
+use crate::value::graphs::NodeId;
 
 /// The edges that the nodes taken out have left, ascending and each with its lesser end first.
 type Figure = Box<[Link]>;
@@ -14,8 +14,8 @@ type Figure = Box<[Link]>;
 type Figures = FxHashMap<Figure, BigUint>;
 
 /// The circuits of a graph with no loops, which have no start and no direction. Every degree must be even.
-pub fn circuits(nodes: usize, edges: &[Link], watch: &Watch) -> Result<BigUint, Stop> {
-    let Some(edges) = narrowed(nodes, edges, watch)? else { return Ok(BigUint::ZERO) };
+pub fn circuits(nodes: usize, edges: &[Link], token: &StopToken) -> Result<BigUint, Stop> {
+    let Some(edges) = narrowed(nodes, edges, token)? else { return Ok(BigUint::ZERO) };
     let edges = edges.into_iter().map(|(a, b)| (a.min(b), a.max(b))).sorted().collect_vec();
     // The ends at each node of the edges that no figure holds yet.
     let (mut untouched, mut edges_left) = (vec![0; nodes], edges.len());
@@ -29,13 +29,13 @@ pub fn circuits(nodes: usize, edges: &[Link], watch: &Watch) -> Result<BigUint, 
         edges_left -= own.len();
         let mut waiting = Figures::default();
         for (figure, ways) in std::mem::take(&mut figures) {
-            add(&mut waiting, figure.iter().merge(&own).copied().collect(), ways, watch)?;
+            add(&mut waiting, figure.iter().merge(&own).copied().collect(), ways, token)?;
         }
         while !waiting.is_empty() {
             for (figure, ways) in std::mem::take(&mut waiting) {
                 let degree = figure.partition_point(|edge| edge.0 == node);
                 if degree == 0 {
-                    add(&mut figures, figure, ways, watch)?;
+                    add(&mut figures, figure, ways, token)?;
                     continue;
                 }
                 let a = figure[0].1;
@@ -56,7 +56,7 @@ pub fn circuits(nodes: usize, edges: &[Link], watch: &Watch) -> Result<BigUint, 
                             + rest.iter().filter(|edge| edge.0 == a || edge.1 == a).count();
                     }
                     if choices > 0 {
-                        add(&mut waiting, rest.into(), &ways * choices, watch)?;
+                        add(&mut waiting, rest.into(), &ways * choices, token)?;
                     }
                 }
             }
@@ -65,11 +65,16 @@ pub fn circuits(nodes: usize, edges: &[Link], watch: &Watch) -> Result<BigUint, 
     Ok(total)
 }
 
-fn add(figures: &mut Figures, figure: Figure, ways: BigUint, watch: &Watch) -> Result<(), Stop> {
+fn add(
+    figures: &mut Figures,
+    figure: Figure,
+    ways: BigUint,
+    token: &StopToken,
+) -> Result<(), Stop> {
     const LARGE: usize = 1 << 14;
     if figures.len() == figures.capacity() && figures.len() > LARGE {
-        watch.reserve((3 * figures.len() * size_of::<(Figure, BigUint)>()) as u64)?;
+        token.reserve((3 * figures.len() * size_of::<(Figure, BigUint)>()) as u64)?;
     }
     *figures.entry(figure).or_default() += ways;
-    watch.check()
+    token.check()
 }

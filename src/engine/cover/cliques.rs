@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::base::fault::Outcome;
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 use crate::engine::cover::model::bits::Words;
 use crate::engine::cover::model::{Bits, Cover, Matrix, OptionId};
 
@@ -11,11 +11,11 @@ use crate::engine::cover::model::{Bits, Cover, Matrix, OptionId};
 const EFFORT: usize = 40_000_000;
 
 /// Largest cliques that between them hold every conflict, as far as the effort allows.
-pub fn cliques(conflicts: &Matrix, allowed: &[u64], watch: &Watch) -> Outcome<Vec<Cover>> {
+pub fn cliques(conflicts: &Matrix, allowed: &[u64], token: &StopToken) -> Outcome<Vec<Cover>> {
     let mut unseen = conflicts.clone();
     let (mut found, mut effort) = (Vec::new(), 0);
     for first in allowed.ones() {
-        watch.check()?;
+        token.check()?;
         let rivals = conflicts.row(first as usize);
         let shared =
             |other: OptionId| std::cmp::Reverse(rivals.common(conflicts.row(other as usize)));

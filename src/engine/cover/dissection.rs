@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::base::fault::Outcome;
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 use crate::compile::{Aim, ConstraintGraph, Decoder};
 use crate::engine::cover::kernel::dissector;
 use crate::engine::cover::model::{Cutting, NO_CELL, Restatement};
@@ -33,7 +33,7 @@ pub fn plan(
             format!("the sources have {} cells, and the target has {}", cells.len(), target.len());
         return Ok(Some(Planned::Impossible(format!("the areas can't match: {areas}"))));
     }
-    let Some(mut model) = model(dissection, &cells, &target, problem.watch())? else {
+    let Some(mut model) = model(dissection, &cells, &target, problem.token())? else {
         return Ok(None);
     };
     let (builder, mut account) = (&graph.builder, graph.account.clone());
@@ -89,7 +89,7 @@ fn model(
     dissection: &Dissection,
     cells: &[SourceCell],
     target: &[Cell],
-    watch: &Watch,
+    token: &StopToken,
 ) -> Outcome<Option<Cutting>> {
     let Some(bounds) = Bounds::of(target.iter().copied()) else { return Ok(None) };
     let mut margin = 0;
@@ -127,7 +127,7 @@ fn model(
         grid,
         places,
         turned: turns.iter().map(turned).collect(),
-        restatements: restatements(&dissection.target, &turns, watch)?,
+        restatements: restatements(&dissection.target, &turns, token)?,
         size: (dissection.sizes.least, dissection.sizes.most.min(cells.len())),
         seams: Vec::new(),
         cuts: (0, usize::MAX),
@@ -149,10 +149,10 @@ fn sides_of(cells: &[SourceCell]) -> Vec<Vec<u32>> {
         .collect()
 }
 
-fn restatements(target: &Set, turns: &[Isometry], watch: &Watch) -> Outcome<Vec<Restatement>> {
+fn restatements(target: &Set, turns: &[Isometry], token: &StopToken) -> Outcome<Vec<Restatement>> {
     let cells = target.cells()?;
     let mut restatements = Vec::new();
-    for symmetry in Group::of_board(target, false, watch)?.core(watch)? {
+    for symmetry in Group::of_board(target, false, token)?.core(token)? {
         let after = |turn: &Isometry| {
             turns.iter().position(|other| *other == turn.then(&symmetry.isometry().unshifted()))
         };

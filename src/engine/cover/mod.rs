@@ -17,9 +17,9 @@ pub use stated::Stated;
 
 use num_bigint::BigUint;
 
-use super::closed_form::Reckoning;
+use super::closed_form::Calculation;
 use super::{Engine, Offer, Plan, Planned, Task};
-use crate::base::limits::{Stop, Watch};
+use crate::base::limits::{Stop, StopToken};
 use crate::compile::Aim;
 use crate::model::Structure;
 use kernel::Order;
@@ -59,7 +59,7 @@ impl Engine for CoverEngine {
 
 fn plan_selection(mut stated: Stated, task: &Task) -> Offer {
     let Some(account) = stated.account() else { return Ok(Err(NO_FORM)) };
-    let (request, watch, unchecked) = (&task.request, task.watch(), account.unchecked());
+    let (request, token, unchecked) = (&task.request, task.token(), account.unchecked());
     let (scored, is_set) = (stated.model.objective.is_some(), stated.model.cells == 0);
     let is_scored_if_asked = scored || request.objective.is_none();
     let is_whole = unchecked.is_empty() && is_scored_if_asked;
@@ -70,8 +70,8 @@ fn plan_selection(mut stated: Stated, task: &Task) -> Offer {
         && is_free(&stated.model)
     {
         let (options, sizes) = (stated.model.allowed.size(), stated.model.size);
-        let count = Box::new(move |watch: &Watch| subsets(options, sizes, watch));
-        return Ok(Ok(Planned::Reckoned(Reckoning {
+        let count = Box::new(move |token: &StopToken| subsets(options, sizes, token));
+        return Ok(Ok(Planned::Calculated(Calculation {
             method: "The solutions are counted by a formula.",
             count,
         })));
@@ -94,10 +94,10 @@ fn plan_selection(mut stated: Stated, task: &Task) -> Offer {
         || unchecked.len() > model.lazy.len()
         || !is_scored_if_asked
         || model.guarded.len() > MOST_GUARDED;
-    strengthen::strengthen(&mut model, watch)?;
+    strengthen::strengthen(&mut model, token)?;
     let mut method = [stated.graph.method.clone(), vec![describe(&model, is_set)]].concat();
     let Strategy { search, order, symmetries } =
-        strategy::choose(model, group, counts_classes, request.aim, watch)?;
+        strategy::choose(model, group, counts_classes, request.aim, token)?;
     if may_decline && is_weak {
         let estimate = search.estimate(64);
         if estimate.nodes > FEW_NODES || estimate.solutions > FEW_SOLUTIONS {
@@ -137,10 +137,14 @@ fn is_free(model: &Selection) -> bool {
         && model.connections.is_empty()
 }
 
-fn subsets(options: usize, (least, most): (usize, usize), watch: &Watch) -> Result<BigUint, Stop> {
+fn subsets(
+    options: usize,
+    (least, most): (usize, usize),
+    token: &StopToken,
+) -> Result<BigUint, Stop> {
     let (mut total, mut ways) = (BigUint::ZERO, BigUint::from(1u8));
     for size in 0..=most.min(options) {
-        watch.check()?;
+        token.check()?;
         if size >= least {
             total += &ways;
         }

@@ -16,7 +16,7 @@ use crate::compile::{Account, Aim, ConstraintGraph};
 use crate::engine::Decode;
 use crate::model::{Form, Origin, Var};
 use crate::value::Equivalence;
-use crate::value::network::Parts;
+use crate::value::graphs::Parts;
 
 /// Each depth of the search keeps a bit for every option that is no tile.
 const MOST_OPTIONS: usize = 50_000;
@@ -72,7 +72,7 @@ impl<'g> Stated<'g> {
             model.covers.push(Cover { members: vec![option], low: count, high: count });
         }
         for &(literal, origin) in &builder.demands {
-            graph.problem.watch().check()?;
+            graph.problem.token().check()?;
             let (form, formula) = match builder.form(literal.var) {
                 Some(Form::Cover(cover)) => {
                     model.cells = cover.cells;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::base::fault::Outcome;
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 use crate::compile::Aim;
 use crate::engine::cover::kernel::{Order, Search, search};
 use crate::engine::cover::model::bits::Words;
@@ -33,7 +33,7 @@ pub fn choose(
     group: Vec<Permutation>,
     counts_classes: bool,
     aim: Aim,
-    watch: &Watch,
+    token: &StopToken,
 ) -> Outcome<Strategy> {
     let (model, group) = (Arc::new(model), Arc::new(group));
     let is_exhaustive = aim != Aim::One && model.objective.is_none() && model.lazy.is_empty();
@@ -70,7 +70,7 @@ pub fn choose(
             let samples = (samples as usize).clamp(2 * FEWEST_SAMPLES, MOST_SAMPLES);
             let mut times = Vec::new();
             for strategy in &strategies {
-                watch.check()?;
+                token.check()?;
                 times.push(
                     strategy.search.estimate(samples).nodes * strategy.search.node_cost() as f64,
                 );

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::cliques::{cliques, lines_of_two, pair_up, split};
 use crate::base::fault::Outcome;
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 use crate::engine::cover::model::bits::Words;
 use crate::engine::cover::model::{Bits, Cover, Matrix, OptionId, Selection};
 
@@ -67,13 +67,13 @@ pub fn tidy(model: &mut Selection) {
 }
 
 /// Adds only what every solution satisfies.
-pub fn strengthen(model: &mut Selection, watch: &Watch) -> Outcome<()> {
+pub fn strengthen(model: &mut Selection, token: &StopToken) -> Outcome<()> {
     let (has_pairs, has_triples) = (model.conflicts.is_some(), model.thirds.is_some());
-    table_covers(model, watch)?;
+    table_covers(model, token)?;
     share_conflicts(model);
     let mut found = Vec::new();
     if let Some(conflicts) = model.conflicts.as_ref().filter(|_| has_pairs && model.cells == 0) {
-        found = cliques(conflicts, &model.allowed, watch)?;
+        found = cliques(conflicts, &model.allowed, token)?;
     }
     if let Some(thirds) = model.thirds.as_ref().filter(|_| has_triples) {
         found.extend(lines_of_two(thirds, model.options));
@@ -90,7 +90,7 @@ pub fn strengthen(model: &mut Selection, watch: &Watch) -> Outcome<()> {
     Ok(())
 }
 
-fn table_covers(model: &mut Selection, watch: &Watch) -> Outcome<()> {
+fn table_covers(model: &mut Selection, token: &StopToken) -> Outcome<()> {
     let options = model.options;
     let with_room =
         |high| model.covers.iter().filter(move |cover| cover.high == high && cover.caps());
@@ -106,7 +106,7 @@ fn table_covers(model: &mut Selection, watch: &Watch) -> Outcome<()> {
     for (high, table) in [(1, &mut model.conflicts), (2, &mut model.thirds)] {
         let Some(table) = table else { continue };
         for cover in with_room(high) {
-            watch.check()?;
+            token.check()?;
             let members = Bits::of(options, cover.members.iter().copied());
             for chosen in cover.members.iter().permutations(high) {
                 let row = table.row_mut(

@@ -18,7 +18,7 @@ use crate::compile::{Aim, Problem};
 use crate::engine::frontier::kernel::{Estimate, Halt, Run, Sweep};
 use crate::engine::frontier::model::{Decisions, OptionId};
 use crate::search::Score;
-use crate::value::network::Parts;
+use crate::value::graphs::Parts;
 use crate::value::{Domain, Value};
 
 /// The most symmetries whose classes are counted: each takes a sweep.
@@ -122,7 +122,7 @@ impl SweepPlan {
             ties.drain(..).for_each(|(a, b)| _ = parts.merge(a, b));
             let labels = model.option_ids().map(|option| parts.leader(option)).collect_vec();
             let (merged, members) = std::mem::take(model).merged(&labels);
-            let Some(sweep) = Sweep::new(&merged, task.watch())? else {
+            let Some(sweep) = Sweep::new(&merged, task.token())? else {
                 return Ok(None);
             };
             sweeps.push((sweep, members));
@@ -149,9 +149,9 @@ impl SweepPlan {
 
     /// How many solutions have each value of the objective. By Burnside's lemma, the classes are the mean of what is fixed.
     pub fn count(&self, run: &mut Run) -> Result<BTreeMap<Score, BigUint>, Halt> {
-        let (mut counts, shelf) = (BTreeMap::<Score, BigUint>::new(), run.shelf);
+        let (mut counts, layers) = (BTreeMap::<Score, BigUint>::new(), run.layers);
         for (place, fixture) in self.translation.fixtures.iter().enumerate().rev() {
-            run.shelf = shelf.filter(|_| place == 0);
+            run.layers = layers.filter(|_| place == 0);
             for (readings, count) in self.sweeps[place].0.count(run)? {
                 let (value, weight) = (fixture.appraise)(&readings);
                 *counts.entry(value).or_default() += count * weight;

@@ -77,13 +77,13 @@ fn symmetries(
     analysis: &Analysis,
     request: &Request,
 ) -> Outcome<Option<Vec<Mapping>>> {
-    let (model, watch) = (&analysis.model, request.problem.watch());
+    let (model, token) = (&analysis.model, request.problem.token());
     let mut mappings = vec![Mapping::identity(model.node_count, model.hops.len())];
     let Some(group) = request.group() else { return Ok(Some(mappings)) };
     let most = MOST_SYMMETRIES.min(most_mappings(&analysis.route));
-    let Some(elements) = group.elements(most, watch)? else { return Ok(None) };
+    let Some(elements) = group.elements(most, token)? else { return Ok(None) };
     for element in elements.iter().filter(|element| !element.is_identity()) {
-        watch.check()?;
+        token.check()?;
         let Some(nodes) = permutation(&analysis.route.domain.graph, element) else {
             return Ok(None);
         };

@@ -37,7 +37,7 @@ impl Engine for Propagate {
         }
         let planned = planning::plan(graph, task);
         // A stop makes forms give up, so what was planned is of no use.
-        task.watch().check()?;
+        task.token().check()?;
         Ok(planned.map_err(|_| "can't hold a model this large"))
     }
 }

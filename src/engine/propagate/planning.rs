@@ -7,11 +7,13 @@ use num_bigint::BigUint;
 
 use super::{differences, implied, pairing, strategy, tightening};
 use crate::compile::builder::{Gap, Lowered};
-use crate::compile::judge::{Evaluating, Question};
+use crate::compile::opaque::{Evaluating, Question};
 use crate::compile::symmetry::{Finder, Symmetries};
 use crate::compile::{Aim, ConstraintGraph};
-use crate::engine::closed_form::Reckoning;
-use crate::engine::propagate::kernel::{Counting, General, Judge, Strategy, count_by_recall};
+use crate::engine::closed_form::Calculation;
+use crate::engine::propagate::kernel::{
+    Counting, General, OpaqueConstraint, Strategy, count_by_memo,
+};
 use crate::engine::{Plan, Planned, Task};
 use crate::model::{Form, Interchange, Model, Origin, Var};
 use crate::search::tree;
@@ -23,7 +25,7 @@ const MOST_COPIED: usize = 20_000_000;
 const BYTES_OF_PART: usize = 200;
 
 pub fn plan(mut graph: ConstraintGraph, task: &Task) -> Lowered<Planned> {
-    let (request, watch) = (&task.request, task.watch());
+    let (request, token) = (&task.request, task.token());
     let objective = graph.objective.as_ref().map(|sum| graph.builder.var(sum)).transpose()?;
     let mut model =
         Model { points: graph.encoding.codes.points(), ..graph.builder.model(objective) };
@@ -32,10 +34,10 @@ pub fn plan(mut graph: ConstraintGraph, task: &Task) -> Lowered<Planned> {
         model = model.without_solutions();
     }
     let scopes = model.scopes().unwrap_or_default();
-    watch.check()?;
+    token.check()?;
     let mut strategy = strategy::strategy(&model, &scopes, graph.objective.as_ref());
     let is_trusted = graph.is_whole && !graph.builder.is_refuted;
-    watch.check()?;
+    token.check()?;
     let classes =
         request.up_to.filter(|_| is_trusted).and_then(|group| Finder::new(&graph).exactly(group));
     let counts_classes = classes.is_some() || graph.builder.is_refuted;
@@ -52,14 +54,14 @@ pub fn plan(mut graph: ConstraintGraph, task: &Task) -> Lowered<Planned> {
             (strategy.symmetries, strategy.interchange) = (Vec::new(), None);
         }
     }
-    watch.check()?;
+    token.check()?;
     tightening::tighten(&mut model, &scopes);
     strategy.cases = strategy::cases(&model, graph.objective.as_ref());
     strategy.distances = strategy::distances(&model);
     if strategy.distances.is_empty() {
         pairing::pair_up(&mut model);
     }
-    watch.check()?;
+    token.check()?;
     let are_scopes_known = scopes.len() == model.demands().count();
     let is_plain_count = are_scopes_known
         && may_skip
@@ -76,14 +78,14 @@ pub fn plan(mut graph: ConstraintGraph, task: &Task) -> Lowered<Planned> {
     {
         return Ok(product);
     }
-    watch.check()?;
+    token.check()?;
     implied::strengthen(&mut model, &strategy.order);
     if is_plain_count
         && !task.is_dry_run
-        && let Some(count) = recalled(&graph, &model, &strategy)
+        && let Some(count) = memoised(&graph, &model, &strategy)
     {
         let count = count * graph.weight;
-        return Ok(Planned::Reckoned(Reckoning {
+        return Ok(Planned::Calculated(Calculation {
             method: "The decisions are made in a fixed order, and where different choices leave the same problem, it is counted once.",
             count: Box::new(move |_| Ok(count.clone())),
         }));
@@ -96,8 +98,8 @@ pub fn plan(mut graph: ConstraintGraph, task: &Task) -> Lowered<Planned> {
 }
 
 /// The count of the strategy's decisions, if remembering gives it sooner than that search would.
-fn recalled(graph: &ConstraintGraph, model: &Model, strategy: &Strategy) -> Option<BigUint> {
-    count_by_recall(model, &strategy.order, strategy.largest_orbit()?, graph.problem.watch())
+fn memoised(graph: &ConstraintGraph, model: &Model, strategy: &Strategy) -> Option<BigUint> {
+    count_by_memo(model, &strategy.order, strategy.largest_orbit()?, graph.problem.token())
 }
 
 /// A count as the product of the counts of parts that no rule joins.
@@ -132,7 +134,7 @@ fn product(
         let counting = Counting::All(1);
         let strategy =
             Strategy { order, leading, descending, interchange, counting, ..Strategy::default() };
-        match (!is_dry_run).then(|| recalled(graph, model, &strategy)).flatten() {
+        match (!is_dry_run).then(|| memoised(graph, model, &strategy)).flatten() {
             Some(count) => factor *= count,
             None => plans.push(search(graph, model, strategy).ok()?),
         }
@@ -142,26 +144,26 @@ fn product(
 
 fn search(graph: &ConstraintGraph, model: &Model, strategy: Strategy) -> Lowered<Plan> {
     let parts = model.domains.len() + model.constraints.len();
-    graph.problem.watch().reserve_items(parts, BYTES_OF_PART)?;
-    graph.problem.watch().check()?;
+    graph.problem.token().reserve_items(parts, BYTES_OF_PART)?;
+    graph.problem.token().check()?;
     let codes = Arc::new(graph.encoding.codes.clone());
-    let judge = |question: &Question| -> Box<dyn Judge> {
+    let opaque = |question: &Question| -> Box<dyn OpaqueConstraint> {
         Box::new(Evaluating {
             question: question.clone().into(),
             codes: codes.clone(),
             evaluator: graph.problem.evaluator(),
         })
     };
-    let judges = graph.questions.iter().map(judge).collect_vec();
+    let opaques = graph.questions.iter().map(opaque).collect_vec();
     let method = [describe(model, &strategy), graph.method.clone()].concat();
-    let space = General::new(model, &judges, strategy).ok_or(Gap::NoForm)?;
+    let space = General::new(model, &opaques, strategy).ok_or(Gap::NoForm)?;
     let (decoder, decisions) = (graph.decoder(), model.decisions);
     let decode =
         move |read: &[i64]| decoder.values(read.iter().copied().take(decisions).enumerate(), None);
     let (builder, mut account) = (&graph.builder, graph.account.clone());
     for &(literal, origin) in &builder.demands {
         match (builder.form(literal.var), origin) {
-            (Some(form @ Form::Judged(..)), Origin::Rule(rule)) => {
+            (Some(form @ Form::Opaque(..)), Origin::Rule(rule)) => {
                 account.note_partial(rule, form.name())
             }
             _ => _ = account.note(origin, Some(builder.name(literal))),

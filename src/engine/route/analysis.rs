@@ -9,7 +9,7 @@ use super::translate::Translator;
 use crate::base::fault::Outcome;
 use crate::compile::{ConstraintGraph, Decoder};
 use crate::model::{RouteVariable, Structure, StructureId};
-use crate::value::network::{ArcId, Closure, NodeId};
+use crate::value::graphs::{ArcId, Closure, NodeId};
 use crate::value::{RouteKind, Value};
 
 #[derive(Clone)]
@@ -34,7 +34,7 @@ impl Analysis {
         let mut translator = Translator::new(&graph.builder, id, route, blank_model(route));
         let (mut account, mut keeps_domains) = (graph.account.clone(), true);
         for &(literal, origin) in &graph.builder.demands {
-            graph.problem.watch().check()?;
+            graph.problem.token().check()?;
             keeps_domains &= account.note(origin, translator.require(literal)).is_some();
         }
         translator.bound_by_groups();

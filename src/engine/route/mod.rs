@@ -65,7 +65,7 @@ fn plan_search(graph: &ConstraintGraph, request: &Request, analysis: Analysis) -
     let orbits = Orbits::new(&model, symmetry, request.aim == Aim::Count);
     let growth =
         Growth { model: Arc::new(model), orbits, order, places: places(&route.domain.graph) };
-    let grown = grow::grow(&growth, request.problem.watch())?;
+    let grown = grow::grow(&growth, request.problem.token())?;
     let Growth { model, orbits, .. } = growth;
     method.insert(0, grown.method.into());
     if orbits.all() > 0 {
@@ -75,7 +75,7 @@ fn plan_search(graph: &ConstraintGraph, request: &Request, analysis: Analysis) -
         ));
     }
     let deepens =
-        request.aim == Aim::One && seeks_short && model.kind != Kind::Tour && !grown.sketches;
+        request.aim == Aim::One && seeks_short && model.kind != Kind::Tour && !grown.is_edge_first;
     method
         .extend(deepens.then(|| "Short routes are tried first, and then ever longer ones.".into()));
     let backwards = model.backwards;

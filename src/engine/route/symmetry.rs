@@ -51,7 +51,7 @@ impl Analysis {
         group: &Group,
         request: &Request,
     ) -> Outcome<Option<Vec<Mapping>>> {
-        let Some(elements) = group.elements(most_mappings(&self.route), request.problem.watch())?
+        let Some(elements) = group.elements(most_mappings(&self.route), request.problem.token())?
         else {
             return Ok(None);
         };

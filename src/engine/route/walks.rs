@@ -2,7 +2,7 @@
 
 use super::kernel as grow;
 use super::{Analysis, plan_search};
-use crate::base::fault::{Mistake, Outcome};
+use crate::base::fault::{Diagnostic, Outcome};
 use crate::base::limits::ELEMENTS;
 use crate::compile::{Aim, ConstraintGraph, Request};
 use crate::engine::route::model::{Formula, Interval, OptionRules, Quota, RouteModel};
@@ -43,7 +43,7 @@ impl Analysis {
             return Ok(Some(Planned::Search(plan)));
         }
         let best =
-            grow::best(&*plan.search, plan.deepen_to.unwrap_or(NO_FLOOR), request.problem.watch())?;
+            grow::best(&*plan.search, plan.deepen_to.unwrap_or(NO_FLOOR), request.problem.token())?;
         Ok(Some(best.map_or(Planned::Impossible("no walk meets the rules".into()), |best| {
             Planned::Found((plan.decode)(&best))
         })))
@@ -69,7 +69,7 @@ impl Analysis {
         }
         if request.aim != Aim::One || !prefers_short(model) {
             let hint = "bound it, as in `walk of g within 12`, or ask to `minimize` its `length` or a sum of positive whole numbers or fractions over its moves";
-            return Err(Mistake::new("these walks never end").hint(hint).into());
+            return Err(Diagnostic::new("these walks never end").hint(hint).into());
         }
         if self.unchecked.is_empty() {
             model.longest = model.longest.min(longest_best_walk(model).unwrap_or(ELEMENTS));

@@ -29,7 +29,7 @@ impl<'a> Call<'a> {
     /// The items of such a collection.
     pub fn many(&self, index: usize) -> Outcome<Cow<'a, [Value]>> {
         self.collection(index)?;
-        self.read(index, |value| value.gathered(self.watch))
+        self.read(index, |value| value.gathered(self.token))
     }
 
     /// The items, where their order matters. The stops of a closed route with no start come as a bag,
@@ -83,7 +83,7 @@ impl<'a> Call<'a> {
 
 #[cold]
 fn at_argument(mut fault: Fault, index: usize) -> Fault {
-    if let Fault::Mistake(mistake) | Fault::Undefined(mistake) = &mut fault
+    if let Fault::Diagnostic(mistake) | Fault::Undefined(mistake) = &mut fault
         && mistake.place == Place::Unknown
     {
         mistake.place = Place::Argument { index, offset: None };

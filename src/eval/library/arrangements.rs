@@ -142,7 +142,7 @@ fn tuples(call: &Call, size: usize) -> Outcome<Value> {
     check_elements(ways(items.len(), size))?;
     let mut tuples = Vec::with_capacity(ways(items.len(), size));
     for (i, a) in items.iter().enumerate() {
-        call.watch.check()?;
+        call.token.check()?;
         for (j, b) in items.iter().enumerate().skip(i + 1) {
             if size == 2 {
                 tuples.push(Value::tuple([a.clone(), b.clone()]));
@@ -169,5 +169,5 @@ fn subsets(call: &Call) -> Outcome<Value> {
         check_elements(total)?;
     }
     let of = Domain::from(set.clone()).into();
-    Domain::Sets { of, sizes }.values(call.watch).map(Value::Set)
+    Domain::Sets { of, sizes }.values(call.token).map(Value::Set)
 }

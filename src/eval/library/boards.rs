@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::base::fault::{Mistake, Outcome};
+use crate::base::fault::{Diagnostic, Outcome};
 use crate::eval::{Call, Definition};
 use crate::tree::Builtin;
 use crate::value::domain::shape;
@@ -162,13 +162,13 @@ fn block(call: &Call, sides: &[usize]) -> Outcome<Set> {
     for (axis, &argument) in sides.iter().enumerate() {
         high[axis] = call.read(argument, Value::to_count)? as i64;
     }
-    Set::block(Bounds { low, high, solid }, call.watch)
+    Set::block(Bounds { low, high, solid }, call.token)
 }
 
 fn wrapping(call: &Call, joins_ranks: bool) -> Outcome<Value> {
     let board = block(call, &[0, 1])?;
     let Some(Value::Cell(corner, _)) = board.last() else {
-        return Err(Mistake::new("a board that wraps needs at least one file and one rank")
+        return Err(Diagnostic::new("a board that wraps needs at least one file and one rank")
             .hint("for example, `torus(4, 4)`")
             .into());
     };
@@ -199,7 +199,7 @@ fn extent(call: &Call, axis: usize) -> Outcome<Value> {
 fn connected(call: &Call) -> Outcome<Value> {
     if call.arguments.len() == 2 {
         let (nodes, graph) = (call.read(0, Value::to_set)?, call.read(1, Value::to_graph)?);
-        return call.read(0, |_| crate::value::network::connected(nodes, graph)).map(Value::Bool);
+        return call.read(0, |_| crate::value::graphs::connected(nodes, graph)).map(Value::Bool);
     }
     let (cells, wrap) = call.board(0)?;
     Ok(shape::is_connected(&cells, wrap).into())

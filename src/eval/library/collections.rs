@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::base::fault::{Mistake, Outcome};
+use crate::base::fault::{Diagnostic, Outcome};
 use crate::eval::{Call, Definition};
 use crate::tree::Builtin;
 use crate::tree::Relation;
@@ -90,7 +90,7 @@ fn count_true(call: &Call) -> Outcome<usize> {
             Builtin::Count => "`size(xs)` is the number of items",
             _ => "test each item, as in `all(x > 0 for x in xs)`",
         };
-        item.as_bool().ok_or_else(|| Mistake::new(message()).hint(hint).at_argument(0))
+        item.as_bool().ok_or_else(|| Diagnostic::new(message()).hint(hint).at_argument(0))
     };
     Ok(call.many(0)?.iter().map(truth).fold_ok(0, |count, truth| count + usize::from(truth))?)
 }
@@ -100,12 +100,12 @@ fn size(call: &Call) -> Outcome<Value> {
         Value::Set(set) => Ok(set.size().into()),
         Value::Map(map) => Ok(map.len().into()),
         Value::Text(text) => Ok(value::drawing::letters(text).count().into()),
-        Value::Group(group) => group.size(call.watch).map(Value::from),
+        Value::Group(group) => group.size(call.token).map(Value::from),
         Value::Route(_) => {
             let hint = "`length(r)` counts its moves, and `size(stops(r))` its stops";
             Err(value.is_not("a collection").hint(hint).into())
         }
-        _ => Ok(value.gathered(call.watch)?.len().into()),
+        _ => Ok(value.gathered(call.token)?.len().into()),
     })
 }
 
@@ -126,7 +126,7 @@ fn extreme(
         }
     };
     found.ok_or_else(|| {
-        Mistake::new(format!("there is no `{}` of nothing", call.builtin.name()))
+        Diagnostic::new(format!("there is no `{}` of nothing", call.builtin.name()))
             .hint("test `size(xs) > 0` first")
             .undefined()
     })
@@ -155,10 +155,10 @@ fn occurrences(call: &Call) -> Outcome<Value> {
     let (collection, sought) = (call.collection(0)?, &call.arguments[1]);
     call.read(0, |_| if collection.as_set().is_some() { Ok(()) } else { call.many(0).map(drop) })?;
     let is_there =
-        call.read(1, |_| value::compare_watched(Relation::In, sought, collection, call.watch))?;
+        call.read(1, |_| value::compare_stoppably(Relation::In, sought, collection, call.token))?;
     Ok(match collection {
         Value::Tuple(items) | Value::List(items) | Value::Bag(items) => {
-            sought.occurrences_in(items, call.watch)?.into()
+            sought.occurrences_in(items, call.token)?.into()
         }
         _ => usize::from(is_there).into(),
     })
@@ -171,7 +171,7 @@ fn the(call: &Call) -> Outcome<Value> {
     };
     found.into_iter().exactly_one().map_err(|_| {
         let whole = call.arguments[0].described();
-        Mistake::new(format!("`the` needs exactly one item, but this is {whole}"))
+        Diagnostic::new(format!("`the` needs exactly one item, but this is {whole}"))
             .hint("`min(xs)` picks one of several")
             .undefined()
     })

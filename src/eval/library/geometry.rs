@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use num_integer::Integer;
 
-use crate::base::fault::{Mistake, Outcome};
-use crate::base::limits::Watch;
+use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::limits::StopToken;
 use crate::eval::{Call, Definition};
 use crate::tree::Builtin;
-use crate::value::network::agreed;
+use crate::value::graphs::agreed;
 use crate::value::{Cell, Set, Sizes, Value, check_elements};
 
 type Vector = [i64; 3];
@@ -97,7 +97,7 @@ fn direction(call: &Call, index: usize, ways: &[Vector]) -> Outcome<Vector> {
         |first: &Vector| *first != [0; 3] && ways.iter().all(|way| are_parallel(*first, *way));
     ways.first().copied().filter(is_line).ok_or_else(|| {
         let message = format!("{} is not a line", call.arguments[index].described());
-        Mistake::new(message)
+        Diagnostic::new(message)
             .hint("a line is two or more cells in a row")
             .at_argument(index)
             .undefined()
@@ -107,15 +107,15 @@ fn direction(call: &Call, index: usize, ways: &[Vector]) -> Outcome<Vector> {
 fn lines(call: &Call) -> Outcome<Value> {
     let sizes = if call.arguments.len() == 2 { call.read(1, Sizes::of)? } else { Sizes::ANY };
     let (cells, wrap) = call.board(0)?;
-    let lines = lines_among(&cells, sizes, call.watch)?;
+    let lines = lines_among(&cells, sizes, call.token)?;
     Ok(Value::set(lines.into_iter().map(|line| line.with_wrap(wrap).into())))
 }
 
 /// Each line is taken at its least cell: the cells are in ascending order.
-fn lines_among(cells: &[Cell], sizes: Sizes, watch: &Watch) -> Outcome<Vec<Set>> {
+fn lines_among(cells: &[Cell], sizes: Sizes, token: &StopToken) -> Outcome<Vec<Set>> {
     let mut lines = Vec::new();
     for &origin in cells {
-        watch.check()?;
+        token.check()?;
         let slope = |&other: &Cell| {
             let way = origin.min(other).way_to(origin.max(other));
             let common = way[0].gcd(&way[1]).gcd(&way[2]);

@@ -5,7 +5,7 @@ mod arrangements;
 mod boards;
 mod collections;
 mod geometry;
-mod network;
+mod graphs;
 mod numbers;
 mod polygons;
 pub mod read_log;
@@ -38,7 +38,7 @@ const TOPICS: &[(&str, &[Definition])] = &[
 
 /// Each topic's title and its entries, in the order of the manual.
 pub fn topics() -> impl Iterator<Item = (&'static str, &'static [Definition])> {
-    TOPICS.iter().chain(network::TOPICS).copied()
+    TOPICS.iter().chain(graphs::TOPICS).copied()
 }
 
 impl Builtin {

@@ -3,8 +3,8 @@
 use num_bigint::BigUint;
 use num_integer::Roots;
 
-use crate::base::fault::{Mistake, Outcome};
-use crate::base::limits::Watch;
+use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::limits::StopToken;
 use crate::eval::{Call, Definition};
 use crate::tree::Builtin;
 use crate::value::{Number, Value, primes};
@@ -40,7 +40,7 @@ pub const ENTRIES: &[Definition] = &[
         help: "The square root of a whole number or a fraction, kept exactly.",
         example: "(6 + sqrt(2))^2 == 38 + 12 * sqrt(2)",
         partial: false,
-        run: |call| call.read(0, |q| q.to_number()?.square_root(call.watch)).map(Value::from),
+        run: |call| call.read(0, |q| q.to_number()?.square_root(call.token)).map(Value::from),
     },
     Definition {
         id: Builtin::Gcd,
@@ -97,7 +97,7 @@ pub const ENTRIES: &[Definition] = &[
 fn number(item: &Value) -> Outcome<&Number> {
     item.as_number().ok_or_else(|| {
         let mistake =
-            Mistake::new(format!("expected numbers, but this holds {}", item.described()));
+            Diagnostic::new(format!("expected numbers, but this holds {}", item.described()));
         match item {
             Value::Bool(_) => mistake.hint("`count` counts the true ones"),
             _ => mistake.hint("take a number from each item, as in `sum(c.x for c in cells)`"),
@@ -108,16 +108,16 @@ fn number(item: &Value) -> Outcome<&Number> {
 }
 
 fn sum(call: &Call) -> Outcome<Value> {
-    let watch = call.watch;
+    let token = call.token;
     if let Some(set) = call.arguments[0].as_set()
         && let Some((low, high)) = set.as_range()
     {
-        let middle = low.plus(high, watch)?.over(&2.into(), watch)?;
-        return middle.times(&set.size(), watch).map(Value::from);
+        let middle = low.plus(high, token)?.over(&2.into(), token)?;
+        return middle.times(&set.size(), token).map(Value::from);
     }
     let add = |total: Number, item| {
-        watch.check()?;
-        total.plus(number(item)?, watch)
+        token.check()?;
+        total.plus(number(item)?, token)
     };
     call.many(0)?.iter().try_fold(Number::from(0), add).map(Value::from)
 }
@@ -127,7 +127,7 @@ fn product(call: &Call) -> Outcome<Value> {
     let product = match &call.arguments[0] {
         Value::Set(set) if set.as_range().is_some() && set.contains(&zero) => return Ok(zero),
         Value::Set(set) if set.as_range().is_some() => {
-            Number::product(&mut set.iter().filter_map(|n| n.as_number().cloned()), call.watch)
+            Number::product(&mut set.iter().filter_map(|n| n.as_number().cloned()), call.token)
         }
         _ => {
             let items = call.many(0)?;
@@ -135,28 +135,28 @@ fn product(call: &Call) -> Outcome<Value> {
             if items.contains(&zero) {
                 return Ok(zero);
             }
-            Number::product(&mut factors.into_iter().cloned(), call.watch)
+            Number::product(&mut factors.into_iter().cloned(), call.token)
         }
     };
     product.map(Value::from)
 }
 
-type Combine = fn(&Number, &Number, &Watch) -> Outcome<Number>;
+type Combine = fn(&Number, &Number, &StopToken) -> Outcome<Number>;
 
 fn fold_whole(call: &Call, of_nothing: i64, combine: Combine) -> Outcome<Value> {
     let mut result = Number::from(of_nothing);
     for (place, item) in call.several()?.iter().enumerate() {
-        call.watch.check()?;
+        call.token.check()?;
         let whole = call.read(place.min(call.arguments.len() - 1), |_| item.to_whole())?;
-        result = combine(&result, whole, call.watch)?;
+        result = combine(&result, whole, call.token)?;
     }
     Ok(result.into())
 }
 
-fn lcm(a: &Number, b: &Number, watch: &Watch) -> Outcome<Number> {
-    match a.gcd(b, watch)? {
+fn lcm(a: &Number, b: &Number, token: &StopToken) -> Outcome<Number> {
+    match a.gcd(b, token)? {
         zero if zero.as_i64() == Some(0) => Ok(zero),
-        common => Ok(a.times(&b.whole_quotient(&common)?, watch)?.abs()),
+        common => Ok(a.times(&b.whole_quotient(&common)?, token)?.abs()),
     }
 }
 
@@ -168,7 +168,7 @@ fn is_prime(call: &Call) -> Outcome<Value> {
     let number = call.read(0, Value::to_number)?;
     Ok(Value::Bool(match number.as_i64() {
         Some(small) => u64::try_from(small).is_ok_and(primes::is_small_prime),
-        None => natural(number).map_or(Ok(false), |n| primes::is_large_prime(&n, call.watch))?,
+        None => natural(number).map_or(Ok(false), |n| primes::is_large_prime(&n, call.token))?,
     }))
 }
 
@@ -192,21 +192,21 @@ fn digits(call: &Call) -> Outcome<Value> {
 }
 
 fn from_digits(call: &Call) -> Outcome<Value> {
-    joined(&call.in_order(0)?, call.watch).map(Value::from)
+    joined(&call.in_order(0)?, call.token).map(Value::from)
 }
 
 /// By halves, so that a long number costs a few large products rather than one for each digit.
-fn joined(digits: &[Value], watch: &Watch) -> Outcome<Number> {
+fn joined(digits: &[Value], token: &StopToken) -> Outcome<Number> {
     let ten = Number::from(10);
     if digits.len() <= 32 {
-        let append = |left: Number, digit| left.times(&ten, watch)?.plus(number(digit)?, watch);
+        let append = |left: Number, digit| left.times(&ten, token)?.plus(number(digit)?, token);
         return digits.iter().try_fold(0.into(), append);
     }
-    watch.check()?;
+    token.check()?;
     let (left, right) = digits.split_at(digits.len() / 2);
-    let shifted = match joined(left, watch)? {
+    let shifted = match joined(left, token)? {
         zero if zero.as_i64() == Some(0) => zero,
-        left => left.times(&ten.power(&right.len().into())?, watch)?,
+        left => left.times(&ten.power(&right.len().into())?, token)?,
     };
-    shifted.plus(&joined(right, watch)?, watch)
+    shifted.plus(&joined(right, token)?, token)
 }

@@ -31,7 +31,7 @@ pub const ENTRIES: &[Definition] = &[
         help: "The area of a polygon.",
         example: "area(polygon([(0, 0), (2, 0), (1, sqrt(3))])) == sqrt(3)",
         partial: false,
-        run: |call| call.read(0, Value::to_polygon)?.area(call.watch).map(Value::from),
+        run: |call| call.read(0, Value::to_polygon)?.area(call.token).map(Value::from),
     },
     Definition {
         id: Builtin::Shift,
@@ -41,7 +41,7 @@ pub const ENTRIES: &[Definition] = &[
         partial: false,
         run: |call| {
             let polygon = call.read(0, Value::to_polygon)?;
-            polygon.shifted(&call.read(1, Point::of)?, call.watch).map(Value::from)
+            polygon.shifted(&call.read(1, Point::of)?, call.token).map(Value::from)
         },
     },
     Definition {
@@ -53,7 +53,7 @@ pub const ENTRIES: &[Definition] = &[
         partial: false,
         run: |call| {
             let (p, q) = both(call)?;
-            Ok(Value::list(p.clip(q, call.watch)?.into_iter().map(Value::from)))
+            Ok(Value::list(p.clip(q, call.token)?.into_iter().map(Value::from)))
         },
     },
     Definition {
@@ -62,7 +62,7 @@ pub const ENTRIES: &[Definition] = &[
         help: "Whether one fits on the other when shifted, turned by any angle, or turned over.",
         example: "congruent(polygon([(0, 0), (2, 0), (1, 1)]), polygon([(0, 0), (sqrt(2), 0), (0, sqrt(2))]))",
         partial: false,
-        run: |call| both(call).and_then(|(p, q)| p.is_congruent(q, call.watch)).map(Value::Bool),
+        run: |call| both(call).and_then(|(p, q)| p.is_congruent(q, call.token)).map(Value::Bool),
     },
     Definition {
         id: Builtin::Similar,
@@ -70,7 +70,7 @@ pub const ENTRIES: &[Definition] = &[
         help: "Whether one is congruent to the other at some scale.",
         example: "similar(polygon([(0, 0), (2, 0), (1, 1)]), polygon([(0, 0), (5, 0), (0, 5)]))",
         partial: false,
-        run: |call| both(call).and_then(|(p, q)| p.is_similar(q, call.watch)).map(Value::Bool),
+        run: |call| both(call).and_then(|(p, q)| p.is_similar(q, call.token)).map(Value::Bool),
     },
     Definition {
         id: Builtin::Dissects,
@@ -90,7 +90,7 @@ fn both<'a>(call: &Call<'a>) -> Outcome<(&'a Polygon, &'a Polygon)> {
 fn polygon(call: &Call) -> Outcome<Value> {
     call.read(0, |value| match value {
         Value::List(points) => {
-            Polygon::new(points.iter().map(Point::of).try_collect()?, call.watch).map(Value::from)
+            Polygon::new(points.iter().map(Point::of).try_collect()?, call.token).map(Value::from)
         }
         _ => Err(value.is_not("a list of corners, in their order").into()),
     })
@@ -99,5 +99,5 @@ fn polygon(call: &Call) -> Outcome<Value> {
 fn dissects(call: &Call) -> Outcome<Value> {
     let items = call.many(0)?;
     let pieces: Vec<&Polygon> = call.read(0, |_| items.iter().map(Value::to_polygon).collect())?;
-    call.read(1, Value::to_polygon)?.is_dissected_by(&pieces, call.watch).map(Value::Bool)
+    call.read(1, Value::to_polygon)?.is_dissected_by(&pieces, call.token).map(Value::Bool)
 }

@@ -58,7 +58,7 @@ fn marked(call: &Call) -> Outcome<Value> {
 }
 
 fn polyominoes(call: &Call) -> Outcome<Value> {
-    let shapes = shape::polyominoes(call.read(0, Value::to_count)?, call.watch)?;
+    let shapes = shape::polyominoes(call.read(0, Value::to_count)?, call.token)?;
     Ok(Value::list(shapes.into_iter().map(|cells| Set::from_iter(cells).into())))
 }
 

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::base::fault::{Mistake, Outcome};
+use crate::base::fault::{Diagnostic, Outcome};
 use crate::eval::{Call, Definition};
 use crate::tree::Builtin;
-use crate::value::{Bounds, Collated, Group, Isometry, Set, Transform, Value, network};
+use crate::value::{Bounds, Collated, Group, Isometry, Set, Transform, Value, graphs};
 
 pub const ENTRIES: &[Definition] = &[
     Definition {
@@ -152,7 +152,7 @@ pub const ENTRIES: &[Definition] = &[
 
 fn about_middle(call: &Call, motion: Isometry) -> Outcome<Value> {
     let undefined = |message: String| {
-        Mistake::new(message)
+        Diagnostic::new(message)
             .hint("`symmetries(b)` holds those that a board does have")
             .at_argument(0)
             .undefined()
@@ -173,10 +173,10 @@ fn transform(call: &Call) -> Outcome<Value> {
     let map = call.read(0, Value::to_map)?;
     let fault =
         if let Some(twice) = map.values().iter().duplicates_by(|&image| Collated(image)).next() {
-            Mistake::new(format!("a transform can't send two keys to {}", twice.brief()))
+            Diagnostic::new(format!("a transform can't send two keys to {}", twice.brief()))
                 .hint("give each key a different value")
         } else if let Some(stray) = map.values().iter().find(|image| map.get(image).is_none()) {
-            Mistake::new(format!("this does not say where {} goes", stray.brief()))
+            Diagnostic::new(format!("this does not say where {} goes", stray.brief()))
                 .hint("the values must be the keys in some order, as in `{1: 2, 2: 1}`")
         } else {
             let pairs = map.iter().map(|(key, image)| (key, image.clone()));
@@ -187,16 +187,16 @@ fn transform(call: &Call) -> Outcome<Value> {
 
 fn symmetries(call: &Call) -> Outcome<Value> {
     let group = call.read(0, |value| match value {
-        Value::Graph(graph) => network::automorphisms(graph, call.watch),
-        _ => Group::of_board(board(value)?, false, call.watch),
+        Value::Graph(graph) => graphs::automorphisms(graph, call.token),
+        _ => Group::of_board(board(value)?, false, call.token),
     });
     group.map(Value::Group)
 }
 
 fn rotations(call: &Call) -> Outcome<Value> {
     let group = call.read(0, |value| match value {
-        Value::Graph(graph) => network::rotations(graph),
-        _ => Group::of_board(board(value)?, true, call.watch),
+        Value::Graph(graph) => graphs::rotations(graph),
+        _ => Group::of_board(board(value)?, true, call.token),
     });
     group.map(Value::Group)
 }
@@ -226,14 +226,14 @@ fn image(call: &Call) -> Outcome<Value> {
 fn canonical(call: &Call) -> Outcome<Value> {
     let groups: Vec<Group> =
         (1..call.arguments.len()).map(|index| call.read(index, Group::of)).try_collect()?;
-    Group::join(&groups, call.watch)?.canonical(&call.arguments[0], call.watch)
+    Group::join(&groups, call.token)?.canonical(&call.arguments[0], call.token)
 }
 
 fn fixed(call: &Call) -> Outcome<Value> {
     let (group, set) = (call.read(0, Group::of)?, call.read(1, Value::to_set)?);
     let mut kept = Vec::new();
     for item in set.items()? {
-        if group.keeps(item, call.watch)? {
+        if group.keeps(item, call.token)? {
             kept.push(item.clone());
         }
     }
@@ -244,7 +244,7 @@ fn symmetric(call: &Call) -> Outcome<Value> {
     let value = &call.arguments[0];
     match &call.arguments[1] {
         Value::Transform(transform) => transform.keeps(value),
-        _ => call.read(1, Group::of)?.keeps(value, call.watch),
+        _ => call.read(1, Group::of)?.keeps(value, call.token),
     }
     .map(Value::Bool)
 }

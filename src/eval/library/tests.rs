@@ -7,7 +7,7 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::{Definition, PRELUDE, topics};
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 use crate::eval::Call;
 use crate::query::{Answer, Interpreter, Method, Options};
 use crate::tree::{Operator, Relation};
@@ -104,9 +104,9 @@ fn every_name_is_declared_once_and_has_help() {
 fn no_function_panics_or_hangs_on_any_value() {
     let (specimens, mut random) = (specimens(), fastrand::Rng::with_seed(1));
     let mut panics = Vec::new();
-    // The guard stops the watch at every tick, so a call that polls it is soon over.
-    let watch = Watch::default();
-    let _guard = watch.guard(Some(Duration::ZERO), None);
+    // The guard stops the stop token at every tick, so a call that polls it is soon over.
+    let token = StopToken::default();
+    let _guard = token.guard(Some(Duration::ZERO), None);
     for entry in entries() {
         for arity in arities(entry) {
             let mut draw = || (0..arity).map(|_| random.choice(&specimens).unwrap()).collect_vec();
@@ -115,14 +115,14 @@ fn no_function_panics_or_hangs_on_any_value() {
                 _ => (0..20_000).map(|_| draw()).collect_vec(),
             };
             for arguments in calls {
-                watch.clear();
+                token.clear();
                 let arguments = arguments.into_iter().cloned().collect_vec();
                 let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
                 let call = Call {
                     builtin: entry.id,
                     arguments: &arguments,
                     terms: &[],
-                    watch: &watch,
+                    token: &token,
                     archive: &Default::default(),
                     folder,
                 };
@@ -174,12 +174,12 @@ fn every_function_of_every_kind_of_unknown_is_a_mistake_or_agrees_with_generate_
 fn no_operator_panics_or_hangs_on_any_value() {
     use Operator::*;
     use Relation::*;
-    let (specimens, watch) = (specimens(), Watch::default());
+    let (specimens, token) = (specimens(), StopToken::default());
     let mut results = 0;
     for (left, right) in specimens.iter().cartesian_product(&specimens) {
         let operators =
             [Add, Subtract, Multiply, Divide, Div, Mod, Power, Range, Intersect, Union, On];
-        let combined = operators.map(|operator| value::binary(operator, left, right, &watch));
+        let combined = operators.map(|operator| value::binary(operator, left, right, &token));
         let compared = [Equal, Unequal, Less, AtMost, Greater, AtLeast, In]
             .map(|relation| value::compare(relation, left, right).map(Value::Bool));
         let all = combined.into_iter().chain(compared).chain([value::index(left, right)]);

@@ -100,7 +100,7 @@ impl State {
                 return Err(stopped());
             }
             // The stop of a question has left the definitions below it open.
-            self.interpreter.watch.clear();
+            self.interpreter.token.clear();
             self.interpreter = before;
             self.run_again(&lines.iter().collect::<Vec<_>>(), sink)?;
         }
@@ -166,7 +166,7 @@ impl State {
     /// Says whether it ran to its end.
     fn execute(&mut self, source: Source, mode: Mode, sink: Sink) -> Done<bool> {
         self.interpreter.execute(source, mode, false, sink)?;
-        Ok(self.interpreter.watch.check().is_ok())
+        Ok(self.interpreter.token.check().is_ok())
     }
 }
 

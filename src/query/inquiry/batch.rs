@@ -7,12 +7,12 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::job::Job;
-use super::ledger::{Ledger, Values};
+use super::results::{Results, Values};
 use super::searcher::{Purpose, Searcher, Survey};
 use crate::base::host::{HOST, Instant};
 use crate::compile::{Puzzle, Variable};
 use crate::engine::EngineName;
-use crate::search::Crew;
+use crate::search::ThreadPool;
 
 /// A longer stage keeps the threads busy by itself.
 const SHORT_STAGE: Duration = Duration::from_millis(40);
@@ -54,19 +54,19 @@ impl Batch {
     }
 
     /// Whether it should wait for no more stages. The first goes alone, since a checkpoint may hold part of it.
-    pub fn is_due(&self, crew: &Crew) -> bool {
+    pub fn is_due(&self, pool: &ThreadPool) -> bool {
         if self.stages.is_empty() || self.entered == 0 {
             return !self.stages.is_empty();
-        } else if crew.splinters {
+        } else if pool.splinters {
             return self.stages.len() >= SPLINTERED_BATCH;
         }
         let spent = self.opened - self.began;
         let each = spent.div_f64(self.entered as f64);
         // Whatever is searched beyond a last solution is wasted, so batches grow with the time spent.
         let allowed = spent.min(LONGEST_BATCH);
-        spent < crew.head_start()
+        spent < pool.head_start()
             || each > SHORT_STAGE
-            || !crew.has_helpers()
+            || !pool.has_helpers()
             || HOST.since(self.opened) + each.mul_f64(self.stages.len() as f64) >= allowed
     }
 }
@@ -78,14 +78,14 @@ impl Searcher<'_> {
         stages: &[Waiting],
         (puzzle, variables): (&Puzzle, &[Variable]),
         job: &Job,
-        earlier: &Ledger,
+        earlier: &Results,
     ) {
-        let (watch, _guard) = self.crew.watch.briefly(2 * LONGEST_BATCH);
-        let (puzzle, next) = (puzzle.watched_by(&watch), AtomicUsize::new(0));
+        let (token, _guard) = self.pool.token.briefly(2 * LONGEST_BATCH);
+        let (puzzle, next) = (puzzle.stopped_by(&token), AtomicUsize::new(0));
         let Searcher { always_sweeps, engine, shard, place, .. } = self;
         let work = || {
-            let crew = Crew::new(Some(1), false, watch.clone());
-            let mut searcher = Searcher::new(crew, Purpose::Search, None);
+            let pool = ThreadPool::new(Some(1), false, token.clone());
+            let mut searcher = Searcher::new(pool, Purpose::Search, None);
             (searcher.always_sweeps, searcher.earlier) = (*always_sweeps, Some(earlier));
             searcher.engine = *engine;
             while let Some(stage) = stages.get(next.fetch_add(1, Relaxed)) {
@@ -99,9 +99,9 @@ impl Searcher<'_> {
                 _ = stage.found.set((survey, searcher.nodes, searcher.answered_by));
             }
         };
-        self.crew.together(work, work);
-        let made = watch.progress();
-        self.crew.watch.report(|progress| {
+        self.pool.together(work, work);
+        let made = token.progress();
+        self.pool.token.report(|progress| {
             progress.nodes += made.nodes;
             progress.solutions = progress.solutions.saturating_add(made.solutions);
         });

@@ -1,8 +1,8 @@
-//! Turns what a search finds into entries of a ledger.
+//! Turns what a search finds into entries of the results.
 
 use super::job::{Job, Marks, Want, constant};
-use super::ledger::{Ledger, Values};
-use super::referee::{self, Referee};
+use super::results::{Results, Values};
+use super::verify::{self, Verifier};
 use crate::base::fault::Outcome;
 use crate::compile::{Problem, Puzzle, Rule};
 use crate::engine::Plan;
@@ -21,7 +21,7 @@ pub enum Entering<'a> {
     IfLeast(&'a [Transform]),
 }
 
-/// What the planner was given to score.
+/// What the engine was given to score.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scoring {
     Nothing,
@@ -51,17 +51,17 @@ pub struct Collector<'a> {
     brief: Brief<'a>,
     plan: Option<&'a Plan>,
     evaluator: Evaluator,
-    referee: Referee<'a>,
+    verifier: Verifier<'a>,
     /// Solutions that the progress display has yet to hear of.
     unreported: u128,
-    pub ledger: Ledger,
+    pub results: Results,
 }
 
 impl<'a> Collector<'a> {
     /// Without a plan, it judges every rule itself.
-    pub fn new(brief: Brief<'a>, plan: Option<&'a Plan>, ledger: Ledger) -> Collector<'a> {
-        let (evaluator, referee) = (brief.problem.evaluator(), Referee::new(brief.puzzle));
-        Collector { brief, plan, evaluator, referee, unreported: 0, ledger }
+    pub fn new(brief: Brief<'a>, plan: Option<&'a Plan>, results: Results) -> Collector<'a> {
+        let (evaluator, verifier) = (brief.problem.evaluator(), Verifier::new(brief.puzzle));
+        Collector { brief, plan, evaluator, verifier, unreported: 0, results }
     }
 
     /// The marks of these values of the variables, if they are a solution.
@@ -71,11 +71,11 @@ impl<'a> Collector<'a> {
         }
         let rules: &[Rule] = &self.brief.problem.rules;
         let holds = match self.plan {
-            Some(plan) => referee::all_hold(
+            Some(plan) => verify::all_hold(
                 &mut self.evaluator,
                 plan.unchecked.iter().map(|&rule| &rules[rule]),
             )?,
-            None => referee::all_hold(&mut self.evaluator, rules)?,
+            None => verify::all_hold(&mut self.evaluator, rules)?,
         };
         if holds { self.brief.residual.marks(&mut self.evaluator) } else { Ok(None) }
     }
@@ -89,23 +89,23 @@ impl<'a> Collector<'a> {
             puzzle.unknowns.iter().map(|unknown| evaluator.value(&unknown.term())).collect()
         };
         match entering {
-            Entering::Weighed => self.ledger.add(marks, weight),
+            Entering::Weighed => self.results.add(marks, weight),
             Entering::Whole => {
                 let group = job.group.as_ref().filter(|_| job.want != Want::One);
-                let identity = referee::identity(
+                let identity = verify::identity(
                     marks.distinction.take(),
                     group,
                     &mut values,
-                    problem.watch(),
+                    problem.token(),
                 )?;
-                self.ledger.record(marks, identity, values)?;
+                self.results.record(marks, identity, values)?;
             }
             Entering::IfLeast(group) => {
                 let values = values()?;
-                if !self.referee.is_least(&values, &marks, job, group)? {
+                if !self.verifier.is_least(&values, &marks, job, group)? {
                     return Ok(true);
                 }
-                self.ledger.record(marks, None, || Ok(values))?;
+                self.results.record(marks, None, || Ok(values))?;
             }
         }
         self.unreported += u128::from(weight);
@@ -152,7 +152,7 @@ impl Tally for Collector<'_> {
 
     fn add(&mut self, weights: u128) {
         if let Some(marks) = self.known_marks(None) {
-            self.ledger.add(marks, weights);
+            self.results.add(marks, weights);
         }
         let divisor = u128::from(self.plan.map_or(1, |plan| plan.divisor));
         self.unreported += weights;
@@ -161,7 +161,7 @@ impl Tally for Collector<'_> {
             self.unreported %= divisor;
             self.brief
                 .problem
-                .watch()
+                .token()
                 .report(|progress| progress.solutions = progress.solutions.saturating_add(found));
         }
     }
@@ -172,28 +172,28 @@ impl Tally for Collector<'_> {
             if matches!(self.brief.entering, Entering::Weighed) { solution.weight() } else { 1 };
         let score = solution.score();
         if let Some(marks) = self.known_marks(Some(score)) {
-            self.ledger.add(marks, weight);
+            self.results.add(marks, weight);
             self.unreported += u128::from(weight);
         } else if !self.take((plan.decode)(solution.read()), weight)? {
             return Ok(Flow::Continue);
         }
         let Some(to_beat) = self.beating(score) else { return Ok(Flow::Continue) };
-        self.brief.problem.watch().report(|progress| progress.reach(score));
+        self.brief.problem.token().report(|progress| progress.reach(score));
         Ok(Flow::Beat(to_beat))
     }
 
     fn has_enough(&self) -> bool {
-        self.brief.ends_when_full && self.ledger.is_full()
+        self.brief.ends_when_full && self.results.is_full()
     }
 
     fn to_beat(&self) -> Option<Score> {
-        self.beating(self.ledger.best()?.as_i64()?)
+        self.beating(self.results.best()?.as_i64()?)
     }
 
     fn append(&mut self, later: Self) {
         // A later solution with a better score would otherwise displace the first.
         if !self.has_enough() {
-            self.ledger.append(later.ledger);
+            self.results.append(later.results);
         }
     }
 }

@@ -93,7 +93,7 @@ impl Job {
                 match value {
                     None => return Ok(None),
                     Some(Value::Group(group)) => {
-                        *group = group.in_standard_form(&evaluator.environment().watch)?
+                        *group = group.in_standard_form(&evaluator.environment().token)?
                     }
                     Some(_) => {}
                 }

@@ -2,9 +2,9 @@
 //!
 //! A survey is deterministic, so resuming runs it again: finished stages are skipped, and each walk starts from its stretches.
 
-use super::ledger::Ledger;
+use super::results::Results;
 use super::searcher::Survey;
-use crate::base::fault::{Fault, Mistake, Outcome};
+use crate::base::fault::{Diagnostic, Fault, Outcome};
 use crate::base::limits::Stop;
 use crate::engine::Plan;
 use crate::query::journal::records::{Bookmark, Finished, StoredSurvey, Walk};
@@ -40,7 +40,7 @@ pub fn signature(plan: Option<&Plan>) -> String {
 }
 
 pub fn unreadable() -> Fault {
-    Mistake::new("the saved results hold a value that puz did not write")
+    Diagnostic::new("the saved results hold a value that puz did not write")
         .hint("run the search again")
         .into()
 }
@@ -48,7 +48,7 @@ pub fn unreadable() -> Fault {
 impl Survey {
     fn stored(&self, build: &str, nodes: u64) -> Option<StoredSurvey> {
         let Survey { is_staged, has_rows_apart, .. } = *self;
-        let (rows, impossibility) = (self.ledger.stored()?, self.impossibility.clone());
+        let (rows, impossibility) = (self.results.stored()?, self.impossibility.clone());
         Some(StoredSurvey {
             build: build.into(),
             rows,
@@ -61,11 +61,11 @@ impl Survey {
 
     pub fn restored(stored: &StoredSurvey, room: usize) -> Outcome<Survey> {
         let StoredSurvey { is_staged, has_rows_apart, .. } = *stored;
-        let (ledger, impossibility) = (
-            Ledger::restored(&stored.rows, room).ok_or_else(unreadable)?,
+        let (results, impossibility) = (
+            Results::restored(&stored.rows, room).ok_or_else(unreadable)?,
             stored.impossibility.clone(),
         );
-        Ok(Survey { ledger, is_staged, has_rows_apart, impossibility, ..Survey::new(room) })
+        Ok(Survey { results, is_staged, has_rows_apart, impossibility, ..Survey::new(room) })
     }
 }
 
@@ -128,7 +128,7 @@ impl Log {
         signature: String,
         floor: Score,
         room: usize,
-    ) -> Outcome<Option<(Vec<Stretch<Ledger>>, u64)>> {
+    ) -> Outcome<Option<(Vec<Stretch<Results>>, u64)>> {
         self.check_unstaged()?;
         self.walks += 1;
         match self.mark.walks.get(self.walks - 1) {
@@ -138,7 +138,7 @@ impl Log {
                 let stretches = walk
                     .stretches
                     .iter()
-                    .map(|stretch| stretch.try_map(|rows| Ledger::restored(rows, room)));
+                    .map(|stretch| stretch.try_map(|rows| Results::restored(rows, room)));
                 Ok(Some((stretches.collect::<Option<_>>().ok_or_else(unreadable)?, walk.nodes)))
             }
             None => {
@@ -152,12 +152,12 @@ impl Log {
     pub fn note_walk<T>(
         &mut self,
         stretches: &[Stretch<T>],
-        ledger: impl Fn(&T) -> &Ledger,
+        results: impl Fn(&T) -> &Results,
         nodes: u64,
     ) {
         match stretches
             .iter()
-            .map(|stretch| stretch.try_map(|tally| ledger(tally).stored()))
+            .map(|stretch| stretch.try_map(|tally| results(tally).stored()))
             .collect()
         {
             Some(stretches) => {

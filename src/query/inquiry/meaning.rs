@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::compile::Puzzle;
 use crate::eval::Evaluator;
 use crate::tree::{Acting, DomainForm, Kind, Question, Sense, Term, Verb};
-use crate::value::{Domain, Holdings, Number, Turning, Value};
+use crate::value::{Domain, KindMask, Number, Turning, Value};
 
 pub fn sentences(question: &Question, puzzle: &Puzzle, order: Option<&Number>) -> Vec<String> {
     let environment = &puzzle.environment;
@@ -27,7 +27,7 @@ pub fn sentences(question: &Question, puzzle: &Puzzle, order: Option<&Number>) -
     for unknown in &puzzle.unknowns {
         let domain = unknown.domain(&mut Evaluator::new(environment.clone())).ok().flatten();
         holds_cells |=
-            domain.as_ref().is_some_and(|domain| domain.holdings().meets(Holdings::CELLS));
+            domain.as_ref().is_some_and(|domain| domain.kind_mask().meets(KindMask::CELLS));
         let sentence = match (&domain, &unknown.domain.kind) {
             (Some(Domain::Tilings(tiling)), _) => Some(turning("Tiles", tiling.turning)),
             (Some(Domain::Dissections(dissection)), _) => {

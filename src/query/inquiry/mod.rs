@@ -1,34 +1,34 @@
 //! Answers a question about unknowns, with every clause that it may have.
 
 mod batch;
-mod beginnings;
-mod clash;
 mod collector;
-mod culprit;
+mod explanation;
 mod job;
-mod ledger;
 mod log;
 mod meaning;
 mod portfolio;
+mod prefixes;
 mod presenter;
-mod referee;
 mod reply;
+mod results;
 mod searcher;
-mod sketch;
 mod stage;
 mod staging;
 mod sweeping;
+mod unsat_core;
 mod up_to;
+mod verify;
+mod violation;
 mod walking;
 
 use std::sync::Arc;
 
+pub use explanation::PlanSummary;
 use job::{Job, Want};
 use searcher::Survey;
 pub use searcher::{Purpose, Searcher};
-pub use sketch::Sketch;
 
-use crate::base::fault::{Mistake, Outcome};
+use crate::base::fault::{Diagnostic, Outcome};
 use crate::compile::{Compiled, Puzzle, Rule};
 use crate::tree::{Kind, Question, Relation, Sense, Term, Verb};
 use crate::value::Value;
@@ -133,13 +133,13 @@ impl Inquiry {
             ));
         };
         let optima = searcher.survey(&puzzle, &seeking)?;
-        if optima.stopped.is_some() || optima.ledger.rows.is_empty() {
+        if optima.stopped.is_some() || optima.results.rows.is_empty() {
             return Ok((optima, Phase::Seeking));
         }
-        let optimum = |entry: &ledger::Entry| {
+        let optimum = |entry: &results::Entry| {
             entry.best.as_ref().map_or(Value::from(0), |best| signed(*sense, best))
         };
-        let rows = optima.ledger.rows.iter().map(|(key, entry)| (key.0.clone(), optimum(entry)));
+        let rows = optima.results.rows.iter().map(|(key, entry)| (key.0.clone(), optimum(entry)));
         let at_optimum =
             |rules: Vec<Term>| rules.into_iter().fold(puzzle.clone(), Puzzle::with_rule);
         let puzzles: Vec<Puzzle> = match &job.by {
@@ -164,12 +164,12 @@ impl Inquiry {
         let mut whole = Survey::new(job.room());
         for puzzle in puzzles {
             let part = searcher.survey(&puzzle, &counting)?;
-            whole.ledger.append(part.ledger);
+            whole.results.append(part.results);
             whole.remarks.extend(part.remarks);
             whole.stopped = whole.stopped.or(part.stopped);
         }
-        for (key, entry) in &mut whole.ledger.rows {
-            entry.best = optima.ledger.rows.get(key).and_then(|optimum| optimum.best.clone());
+        for (key, entry) in &mut whole.results.rows {
+            entry.best = optima.results.rows.get(key).and_then(|optimum| optimum.best.clone());
         }
         Ok((whole, Phase::Counting))
     }
@@ -198,8 +198,8 @@ fn definedness(term: &Term) -> Term {
     Kind::Compare(Relation::Equal, term.clone(), term.clone()).at(term.span)
 }
 
-fn defect() -> Mistake {
-    Mistake::new(
+fn defect() -> Diagnostic {
+    Diagnostic::new(
         "the solver gave a solution that the rules as written refuse, so there is no answer",
     )
     .hint("this is a fault in puz, not in the puzzle: please report it with this file")

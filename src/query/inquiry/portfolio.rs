@@ -1,11 +1,11 @@
 //! Chooses the engine for a task: by the graph's form, by estimates, or by turns of counted effort. Never by the clock.
 
-use super::beginnings::Beginnings;
-use crate::base::fault::{Mistake, Outcome};
+use super::prefixes::Prefixes;
+use crate::base::fault::{Diagnostic, Outcome};
 use crate::compile::{Aim, ConstraintGraph};
 use crate::engine::EngineName::{self, Circuit, ClosedForm, Cover, Propagate, Route};
 use crate::engine::{Plan, Planned, Task};
-use crate::search::{self, Crew, Goal};
+use crate::search::{self, Goal, ThreadPool};
 use crate::tree::VariableId;
 use crate::value::Domain;
 
@@ -35,15 +35,15 @@ fn offer(name: EngineName, task: &Task) -> Outcome<Option<Choice>> {
 pub fn force(name: EngineName, task: &Task) -> Outcome<Choice> {
     match name.engine().plan(task)? {
         Ok(planned) => Ok(Choice::Engine(name, planned)),
-        Err(why) => {
-            Err(Mistake::new(format!("the engine `{name}` can't answer this question: it {why}"))
-                .hint("leave out `--engine`, and puz will choose one")
-                .into())
-        }
+        Err(why) => Err(Diagnostic::new(format!(
+            "the engine `{name}` can't answer this question: it {why}"
+        ))
+        .hint("leave out `--engine`, and puz will choose one")
+        .into()),
     }
 }
 
-pub fn choose(task: &Task, crew: &Crew) -> Outcome<Choice> {
+pub fn choose(task: &Task, pool: &ThreadPool) -> Outcome<Choice> {
     for name in [ClosedForm, Circuit, Route] {
         if let Some(choice) = offer(name, task)? {
             return Ok(choice);
@@ -66,17 +66,17 @@ pub fn choose(task: &Task, crew: &Crew) -> Outcome<Choice> {
             None if !has_whole => offer(Propagate, task)?,
             cover => cover,
         },
-        _ if has_whole => together(task, crew)?,
+        _ if has_whole => together(task, pool)?,
         _ => match (offer(Propagate, task)?, graph.and_then(few_helpers)) {
             (Some(Choice::Engine(_, Planned::Search(plan))), Some(helpers))
-                if !ends_within(task, &plan, crew, FIRST_TURN)? =>
+                if !ends_within(task, &plan, pool, FIRST_TURN)? =>
             {
                 Some(Choice::Stages(helpers))
             }
             (Some(Choice::Engine(_, Planned::Search(plan))), None)
                 if task.request.aim != Aim::Each && task.bits()?.is_some() =>
             {
-                Some(take_turns(task, plan, crew)?)
+                Some(take_turns(task, plan, pool)?)
             }
             (chosen, _) => chosen,
         },
@@ -106,14 +106,14 @@ fn few_helpers(graph: &ConstraintGraph) -> Option<Vec<VariableId>> {
 }
 
 /// For a route or a tiling beside other unknowns: propagation, if there would be very many stages.
-fn together(task: &Task, crew: &Crew) -> Outcome<Option<Choice>> {
+fn together(task: &Task, pool: &ThreadPool) -> Outcome<Option<Choice>> {
     let problem = task.request.problem;
     if problem.is_narrowed || problem.variables.len() < 2 {
         return Ok(None);
     }
-    let first = Beginnings::choose(problem, &[], crew)?.and_then(|first| first.plan);
+    let first = Prefixes::choose(problem, &[], pool)?.and_then(|first| first.plan);
     if first
-        .is_none_or(|plan| plan.search.walker().estimate_nodes(task.watch()) <= LARGEST_FIRST_STAGE)
+        .is_none_or(|plan| plan.search.walker().estimate_nodes(task.token()) <= LARGEST_FIRST_STAGE)
     {
         return Ok(None);
     }
@@ -126,19 +126,19 @@ fn is_whole(task: &Task, plan: &Plan) -> bool {
 }
 
 /// Whether its search would end within so many nodes. A dry run makes no trial.
-fn ends_within(task: &Task, plan: &Plan, crew: &Crew, nodes: u64) -> Outcome<bool> {
+fn ends_within(task: &Task, plan: &Plan, pool: &ThreadPool, nodes: u64) -> Outcome<bool> {
     let goal = match task.request.aim {
         Aim::One if task.request.objective.is_none() => Goal::First,
         Aim::One => Goal::Best,
         Aim::Count | Aim::Each => Goal::All,
     };
-    Ok(!task.is_dry_run && search::ends_within(&*plan.search, crew, goal, nodes)?)
+    Ok(!task.is_dry_run && search::ends_within(&*plan.search, pool, goal, nodes)?)
 }
 
 /// Propagation and the cover engine search by turns, and the first to finish is chosen.
-fn take_turns(task: &Task, propagation: Plan, crew: &Crew) -> Outcome<Choice> {
+fn take_turns(task: &Task, propagation: Plan, pool: &ThreadPool) -> Outcome<Choice> {
     let chosen = |name, plan| Ok(Choice::Engine(name, Planned::Search(plan)));
-    if !is_whole(task, &propagation) || ends_within(task, &propagation, crew, FIRST_TURN)? {
+    if !is_whole(task, &propagation) || ends_within(task, &propagation, pool, FIRST_TURN)? {
         return chosen(Propagate, propagation);
     }
     let cover = match Cover.engine().plan(task)? {
@@ -157,14 +157,14 @@ fn take_turns(task: &Task, propagation: Plan, crew: &Crew) -> Outcome<Choice> {
     for nodes in std::iter::successors(Some(FIRST_TURN), |nodes| Some(4 * nodes))
         .take_while(|&nodes| nodes <= last)
     {
-        if nodes > FIRST_TURN && ends_within(task, &propagation, crew, nodes)? {
+        if nodes > FIRST_TURN && ends_within(task, &propagation, pool, nodes)? {
             return chosen(Propagate, propagation);
-        } else if ends_within(task, &cover, crew, COVER_NODES * nodes)? {
+        } else if ends_within(task, &cover, pool, COVER_NODES * nodes)? {
             return chosen(Cover, cover);
         }
     }
     // The cover engine has the sharper bounds on an optimum, and propagation the better restarts.
-    let nodes = |plan: &Plan| plan.search.walker().estimate_nodes(task.watch());
+    let nodes = |plan: &Plan| plan.search.walker().estimate_nodes(task.token());
     let prefers_cover = match task.request.aim {
         Aim::One => task.request.objective.is_some(),
         _ => nodes(&cover) < COVER_NODES as f64 * nodes(&propagation),

@@ -1,8 +1,8 @@
 //! Makes solutions ready to show, and checks each once more against the rules as written.
 
 use super::job::{Job, Marks};
-use super::ledger::{Entry, Key};
-use super::referee::Referee;
+use super::results::{Entry, Key};
+use super::verify::Verifier;
 use crate::base::fault::{Fault, Outcome};
 use crate::compile::{Puzzle, reaches};
 use crate::eval::{Binding, Environment};
@@ -15,7 +15,7 @@ pub struct Presenter<'a> {
     job: &'a Job,
     showing: &'a [Term],
     guides: Vec<Term>,
-    referee: Referee<'a>,
+    verifier: Verifier<'a>,
 }
 
 /// Whether a picture of a solution would want it: the rows of a plantation, or the graph that is coloured.
@@ -51,7 +51,7 @@ impl<'a> Presenter<'a> {
                 false
             });
         }
-        Presenter { puzzle, job, showing, guides, referee: Referee::new(puzzle) }
+        Presenter { puzzle, job, showing, guides, verifier: Verifier::new(puzzle) }
     }
 
     /// Gives the solutions that a row has kept, or as many as there is time for.
@@ -62,11 +62,11 @@ impl<'a> Presenter<'a> {
         take: &mut dyn FnMut(Solution),
     ) -> Outcome<()> {
         for values in entry.solutions() {
-            self.puzzle.environment.watch.check()?;
+            self.puzzle.environment.token.check()?;
             let is_as_filed = |marks: Marks| {
                 Collated(marks.key) == *key && (entry.best.is_none() || marks.score == entry.best)
             };
-            if !self.referee.judge(values, self.job)?.is_some_and(is_as_filed) {
+            if !self.verifier.judge(values, self.job)?.is_some_and(is_as_filed) {
                 return Err(super::defect().into());
             }
             take(self.solution()?);
@@ -74,9 +74,9 @@ impl<'a> Presenter<'a> {
         Ok(())
     }
 
-    /// The one that the referee holds.
+    /// The one that the verifier holds.
     fn solution(&mut self) -> Outcome<Solution> {
-        let (environment, evaluator) = (&self.puzzle.environment, &mut self.referee.evaluator);
+        let (environment, evaluator) = (&self.puzzle.environment, &mut self.verifier.evaluator);
         let mut solution =
             Solution { unknowns: Vec::new(), showing: Vec::new(), guides: Vec::new() };
         for unknown in &self.puzzle.unknowns {

@@ -3,48 +3,48 @@
 use std::time::Duration;
 
 use super::job::Want;
-use super::ledger::{Entry, Key, Values};
 use super::presenter::Presenter;
-use super::referee::{self, Referee};
+use super::results::{Entry, Key, Values};
 use super::searcher::{Purpose, Searcher, Stream, Survey};
-use super::{Inquiry, Phase, clash, culprit, meaning, signed};
+use super::verify::{self, Verifier};
+use super::{Inquiry, Phase, meaning, signed, unsat_core, violation};
 use crate::base::fault::{Fault, Outcome};
 use crate::base::host::HOST;
-use crate::base::limits::{Progress, Stop, Watch};
+use crate::base::limits::{Progress, Stop, StopToken};
 use crate::query::{Finding, Reason, Reply, Row, Solution};
 use crate::tree::{Sense, Verb};
 use crate::value::{Collated, Value};
 
 /// The search for clashing rules may take this, and as long again as the search that found no solution.
-const CLASH_TIME: Duration = Duration::from_secs(2);
-const MOST_CLASH_TIME: Duration = Duration::from_secs(20);
+const CORE_TIME: Duration = Duration::from_secs(2);
+const MOST_CORE_TIME: Duration = Duration::from_secs(20);
 /// A solution on a large board is slow to write, and a stop is seen only between batches.
 const SHOWN_AT_ONCE: usize = 32;
 
 impl Inquiry {
-    /// `grace` outlasts the searcher's watch a little, so that a stopped search can still show what it found.
-    pub fn reply(&self, searcher: &mut Searcher, grace: &Watch) -> Outcome<Reply> {
+    /// `grace` outlasts the searcher's stop token a little, so that a stopped search can still show what it found.
+    pub fn reply(&self, searcher: &mut Searcher, grace: &StopToken) -> Outcome<Reply> {
         let (started, verb) = (HOST.now(), self.question.verb);
         let up_to = self.job.group.as_ref().filter(|_| self.job.want != Want::One);
-        let group_order = up_to.and_then(|up_to| up_to.order(&searcher.crew.watch).ok());
+        let group_order = up_to.and_then(|up_to| up_to.order(&searcher.pool.token).ok());
         let meaning = meaning::sentences(&self.question, &self.puzzle, group_order.as_ref());
         if verb == Verb::Verify
-            && let Some(reason) = culprit::broken_rule(&self.puzzle)?
+            && let Some(reason) = violation::broken_rule(&self.puzzle)?
         {
             return Ok(Reply { meaning, ..Reply::of(Finding::Invalid(reason)) });
         }
         let is_minimized = matches!(self.question.objective, Some((Sense::Minimize, _)));
-        searcher.crew.watch.report(|progress| *progress = Progress::starting(is_minimized));
+        searcher.pool.token.report(|progress| *progress = Progress::starting(is_minimized));
         let (mut survey, phase) = self.survey(searcher)?;
         if matches!(self.job.want, Want::List(_))
             && self.job.by.is_none()
-            && survey.ledger.is_full()
+            && survey.results.is_full()
             && survey.stopped.is_none()
         {
             survey.stopped = Some(Stop::Enough);
         } else if self.job.ends_when_full()
             && self.job.want == Want::One
-            && survey.ledger.is_full()
+            && survey.results.is_full()
             && searcher.page.is_none()
         {
             // Any solution settles `solve`, but a resumed run must show the same one as an unbroken run.
@@ -56,7 +56,7 @@ impl Inquiry {
         }
 
         if survey.stopped.is_some_and(|stop| stop != Stop::Shard)
-            && (survey.ledger.abridge() || survey.is_abridged)
+            && (survey.results.abridge() || survey.is_abridged)
         {
             survey.remarks.push("Only the first 10,000 rows that were found are shown.".into());
         }
@@ -66,10 +66,10 @@ impl Inquiry {
                 other => other?,
             }
         }
-        let shown = self.puzzle.watched_by(grace);
+        let shown = self.puzzle.stopped_by(grace);
         let mut presenter = Presenter::new(&shown, &self.job, &self.question.showing);
         let mut rows = Vec::new();
-        for (key, entry) in &survey.ledger.rows {
+        for (key, entry) in &survey.results.rows {
             let mut solutions = Vec::new();
             match presenter.present(key, entry, &mut |solution| solutions.push(solution)) {
                 Err(Fault::Stopped(stop)) => survey.stopped = survey.stopped.or(Some(stop)),
@@ -84,7 +84,7 @@ impl Inquiry {
             rows.push((key, entry, solutions));
         }
         let best = survey
-            .ledger
+            .results
             .best()
             .filter(|_| self.job.by.is_none())
             .and_then(|best| self.optimum(best));
@@ -123,10 +123,10 @@ impl Inquiry {
     /// Hands the solutions of a `list` to `show`, a few at a time as they are found.
     pub fn stream<'a>(
         &'a self,
-        grace: &Watch,
+        grace: &StopToken,
         show: &'a dyn Fn(Vec<Solution>),
     ) -> Option<Box<Stream<'a>>> {
-        let puzzle = self.puzzle.watched_by(grace);
+        let puzzle = self.puzzle.stopped_by(grace);
         let stream = move |entry: &Entry| {
             let mut solutions = Vec::new();
             let presented = Presenter::new(&puzzle, &self.job, &self.question.showing).present(
@@ -186,10 +186,10 @@ impl Inquiry {
                     self.question.objective.iter().map(|(_, term)| super::definedness(term));
                 let puzzle =
                     defined.fold(self.searched_puzzle(), crate::compile::Puzzle::with_rule);
-                clash::clashing_rules(
+                unsat_core::unsat_core(
                     &puzzle,
-                    &searcher.crew,
-                    (CLASH_TIME + searched_for).min(MOST_CLASH_TIME),
+                    &searcher.pool,
+                    (CORE_TIME + searched_for).min(MOST_CORE_TIME),
                 )
             }
             (None, _) => Reason::saying("no solution exists".into()),
@@ -201,7 +201,7 @@ impl Inquiry {
         &self,
         shown: &[Solution],
         searcher: &mut Searcher,
-        grace: &Watch,
+        grace: &StopToken,
     ) -> Outcome<Option<Reply>> {
         let mut known = Vec::new();
         for solution in shown {
@@ -226,13 +226,13 @@ impl Inquiry {
 
     fn identity(&self, solution: &Solution) -> Outcome<(Option<Value>, Value)> {
         let values: Values = solution.unknowns.iter().map(|chosen| chosen.value.clone()).collect();
-        let marks = Referee::new(&self.puzzle).judge(&values, &self.job)?.unwrap_or_default();
-        let watch = &self.puzzle.environment.watch;
-        let identity = referee::identity(
+        let marks = Verifier::new(&self.puzzle).judge(&values, &self.job)?.unwrap_or_default();
+        let token = &self.puzzle.environment.token;
+        let identity = verify::identity(
             marks.distinction,
             self.job.group.as_ref(),
             || Ok(values.clone()),
-            watch,
+            token,
         )?;
         Ok((marks.key, identity.unwrap_or_else(|| Value::tuple(values))))
     }

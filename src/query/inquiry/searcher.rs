@@ -1,23 +1,23 @@
 //! Does jobs on puzzles, or takes their results from the journal.
 
+use super::explanation::PlanSummary;
 use super::job::Job;
-use super::ledger::{Entry, Ledger};
 use super::log::Log;
-use super::referee::Referee;
-use super::sketch::Sketch;
-use crate::base::fault::{Fault, Mistake, Outcome};
+use super::results::{Entry, Results};
+use super::verify::Verifier;
+use crate::base::fault::{Diagnostic, Fault, Outcome};
 use crate::base::limits::Stop;
 use crate::compile::Puzzle;
 use crate::engine::EngineName;
 use crate::query::journal::Page;
 use crate::query::journal::records::Finished;
-use crate::search::{Crew, Score, Shard};
+use crate::search::{Score, Shard, ThreadPool};
 use crate::value::Collated;
 
 pub enum Purpose {
     Search,
     /// Stop at the first plan, and describe it.
-    Rehearse(Sketch),
+    DryRun(PlanSummary),
     GenerateAndTest,
 }
 
@@ -25,7 +25,7 @@ pub type Stream<'a> = dyn FnMut(&Entry) -> Outcome<()> + 'a;
 
 /// The searches of one question.
 pub struct Searcher<'a> {
-    pub crew: Crew,
+    pub pool: ThreadPool,
     pub purpose: Purpose,
     pub nodes: u64,
     /// For tests: sweep wherever that is possible, however small the search.
@@ -33,7 +33,7 @@ pub struct Searcher<'a> {
     /// The only engine that may be used, if the user named one; and the last that was.
     pub engine: Option<EngineName>,
     pub answered_by: Option<EngineName>,
-    pub warn: Option<&'a dyn Fn(Mistake)>,
+    pub warn: Option<&'a dyn Fn(Diagnostic)>,
     /// Whether the size of a search has been estimated, which is done once.
     pub has_estimated: bool,
     /// Is shown a list's solutions as they come, so that they need not be kept.
@@ -48,14 +48,14 @@ pub struct Searcher<'a> {
     /// In a shard: the number of the stage at hand, at each level.
     pub place: Option<Vec<u64>>,
     /// For a stage that is searched ahead of its turn: what had been found when its batch began.
-    pub earlier: Option<&'a Ledger>,
+    pub earlier: Option<&'a Results>,
 }
 
 /// What came of a job.
 pub struct Survey {
-    pub ledger: Ledger,
+    pub results: Results,
     /// What the stage at hand has found.
-    pub pending: Ledger,
+    pub pending: Results,
     pub stopped: Option<Stop>,
     /// Whether it was searched in stages.
     pub is_staged: bool,
@@ -73,9 +73,9 @@ pub struct Survey {
 
 impl Survey {
     pub fn new(room: usize) -> Survey {
-        let (ledger, pending) = (Ledger::new(room), Ledger::new(room));
+        let (results, pending) = (Results::new(room), Results::new(room));
         Survey {
-            ledger,
+            results,
             pending,
             stopped: None,
             is_staged: false,
@@ -89,10 +89,10 @@ impl Survey {
 }
 
 impl Searcher<'_> {
-    pub fn new(crew: Crew, purpose: Purpose, page: Option<Page>) -> Self {
+    pub fn new(pool: ThreadPool, purpose: Purpose, page: Option<Page>) -> Self {
         let shard = page.as_ref().and_then(|page| page.journal.shard);
         Searcher {
-            crew,
+            pool,
             purpose,
             nodes: 0,
             always_sweeps: false,
@@ -116,7 +116,7 @@ impl Searcher<'_> {
         self.shard.is_none_or(|shard| shard.index == 0)
     }
 
-    pub fn warn(&self, warning: Mistake) {
+    pub fn warn(&self, warning: Diagnostic) {
         self.warn.into_iter().for_each(|warn| warn(warning.clone()));
     }
 
@@ -124,15 +124,15 @@ impl Searcher<'_> {
     pub fn merged(&mut self, job: &Job) -> Outcome<Option<Survey>> {
         let Some(page) = self.page.as_ref().map(|page| page.part(1)) else { return Ok(None) };
         let Some(parts) = page.shard_parts() else { return Ok(None) };
-        let (mut whole, mut ledgers) = (Survey::new(job.room()), Vec::new());
+        let (mut whole, mut all_results) = (Survey::new(job.room()), Vec::new());
         for part in &parts {
             let Finished::Survey(stored) = part else { return Ok(None) };
             let survey = Survey::restored(stored, job.room())?;
             self.nodes += stored.nodes;
             whole.impossibility = whole.impossibility.or(survey.impossibility);
-            ledgers.push(survey.ledger);
+            all_results.push(survey.results);
         }
-        Ok(Some(Survey { ledger: Ledger::interleaved(ledgers, job.room()), ..whole }))
+        Ok(Some(Survey { results: Results::interleaved(all_results, job.room()), ..whole }))
     }
 
     pub fn survey(&mut self, puzzle: &Puzzle, job: &Job) -> Outcome<Survey> {
@@ -146,7 +146,7 @@ impl Searcher<'_> {
         self.log = page.map(|page| Log::new(page.clone(), page.bookmark()));
         let mut survey = self.attempt(puzzle, job)?;
         if let Some(log) = self.log.take_if(|log| log.is_stale) {
-            self.warn(Mistake::new("this version of puz searches this question in another way, so its unfinished search begins again"));
+            self.warn(Diagnostic::new("this version of puz searches this question in another way, so its unfinished search begins again"));
             self.log = Some(Log::new(log.page, None));
             self.place.iter_mut().for_each(Vec::clear);
             survey = self.attempt(puzzle, job)?;
@@ -163,7 +163,7 @@ impl Searcher<'_> {
             }
             self.warn_if_unstorable(&log);
         }
-        survey.ledger.append(survey.pending.take());
+        survey.results.append(survey.pending.take());
         Ok(survey)
     }
 
@@ -179,7 +179,7 @@ impl Searcher<'_> {
         let ended = match self.purpose {
             Purpose::GenerateAndTest => {
                 self.answered_by = Some(EngineName::Enumerate);
-                Referee::new(puzzle).generate_and_test(job, &mut survey.ledger)
+                Verifier::new(puzzle).generate_and_test(job, &mut survey.results)
             }
             _ => self.descend(puzzle, job, &mut survey),
         };
@@ -202,7 +202,7 @@ impl Searcher<'_> {
 
     fn warn_if_unstorable(&self, log: &Log) {
         if log.is_unstorable {
-            let warning = Mistake::new(
+            let warning = Diagnostic::new(
                 "the results of this question can't be saved, so a resumed run or `merge` will search it again",
             );
             self.warn(warning.hint(
@@ -212,14 +212,14 @@ impl Searcher<'_> {
     }
 
     /// Enters the next solutions of a list that is streamed, and shows them.
-    pub fn hand_on(&mut self, survey: &mut Survey, next: Ledger) -> Outcome<()> {
-        survey.ledger.append(next);
+    pub fn hand_on(&mut self, survey: &mut Survey, next: Results) -> Outcome<()> {
+        survey.results.append(next);
         self.show_kept(survey)
     }
 
     pub fn show_kept(&mut self, survey: &mut Survey) -> Outcome<()> {
         if let Some((stream, entry)) =
-            self.stream.as_mut().zip(survey.ledger.rows.get_mut(&Collated(None)))
+            self.stream.as_mut().zip(survey.results.rows.get_mut(&Collated(None)))
             && entry.solutions().len() > 0
         {
             let shown = stream(entry);

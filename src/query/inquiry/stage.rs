@@ -1,13 +1,13 @@
 //! Does a job on one compiled problem: asks for the plan that suits the job.
 
-use super::beginnings::each_value;
 use super::collector::{Brief, Collector, Entering, Scoring};
 use super::job::{Job, Marks, Want, constant, varying};
-use super::ledger::{Entry, Ledger};
 use super::portfolio::{self, Choice};
+use super::prefixes::each_value;
+use super::results::{Entry, Results};
 use super::searcher::{Purpose, Searcher, Survey};
-use super::{equation, referee};
-use crate::base::fault::{Mistake, Outcome};
+use super::{equation, verify};
+use crate::base::fault::{Diagnostic, Outcome};
 use crate::base::limits::Stop;
 use crate::compile::{Aim, Problem, Puzzle, Request, Rule};
 use crate::engine::{EngineName, Plan, Planned, Task};
@@ -56,7 +56,7 @@ impl<'a> Stage<'a, '_> {
         }
         self.searcher.answered_by =
             problem.variables.first().map(|_| EngineName::Enumerate).or(self.searcher.answered_by);
-        self.rehearse(problem, None)?;
+        self.end_dry_run(problem, None)?;
         if self.searcher.leads() {
             self.try_each_value(problem)?;
         }
@@ -67,12 +67,12 @@ impl<'a> Stage<'a, '_> {
         let mut collector = Collector::new(self.brief(problem), None, self.blank(0));
         let tried = each_value(problem, &mut |values| {
             if collector.take(values, 1)? && self.streams() {
-                self.searcher.hand_on(self.survey, collector.ledger.take())?;
+                self.searcher.hand_on(self.survey, collector.results.take())?;
             }
             Ok(!(collector.has_enough()
-                || self.job.ends_when_full() && self.survey.ledger.is_full()))
+                || self.job.ends_when_full() && self.survey.results.is_full()))
         });
-        self.survey.pending.append(collector.ledger);
+        self.survey.pending.append(collector.results);
         self.searcher.nodes += tried?;
         Ok(())
     }
@@ -80,7 +80,7 @@ impl<'a> Stage<'a, '_> {
     /// For a problem whose solutions all have one key and one score: whether an earlier stage leaves them nothing to add.
     fn is_outdone(&self) -> Outcome<bool> {
         let key = Collated(constant(&self.residual.by));
-        for entry in self.earlier().filter_map(|ledger| ledger.rows.get(&key)) {
+        for entry in self.earlier().filter_map(|results| results.rows.get(&key)) {
             if self.is_outdone_by(entry)? {
                 return Ok(true);
             }
@@ -89,8 +89,8 @@ impl<'a> Stage<'a, '_> {
     }
 
     /// What is known of the stages before this one.
-    fn earlier(&self) -> impl Iterator<Item = &Ledger> {
-        self.searcher.earlier.into_iter().chain([&self.survey.ledger])
+    fn earlier(&self) -> impl Iterator<Item = &Results> {
+        self.searcher.earlier.into_iter().chain([&self.survey.results])
     }
 
     fn is_outdone_by(&self, entry: &Entry) -> Outcome<bool> {
@@ -99,9 +99,9 @@ impl<'a> Stage<'a, '_> {
             return Ok(entry.best >= constant(objective));
         }
         let Some(distinction) = constant(distinct) else { return Ok(false) };
-        let watch = &self.searcher.crew.watch;
+        let token = &self.searcher.pool.token;
         let identity =
-            referee::identity(Some(distinction), group.as_ref(), || Ok(Vec::new()), watch)?;
+            verify::identity(Some(distinction), group.as_ref(), || Ok(Vec::new()), token)?;
         Ok(identity.is_some_and(|identity| entry.has_seen(&identity)))
     }
 
@@ -116,8 +116,8 @@ impl<'a> Stage<'a, '_> {
         Brief { puzzle, job, problem, residual, entering, scoring, ends_when_full, is_shared: true }
     }
 
-    /// An empty ledger for the solutions of the subtree of that origin.
-    pub fn blank(&self, origin: u64) -> Ledger {
+    /// Empty results for the solutions of the subtree of that origin.
+    pub fn blank(&self, origin: u64) -> Results {
         blank(self.job.room(), self.searcher.place.as_deref(), origin)
     }
 
@@ -130,13 +130,13 @@ impl<'a> Stage<'a, '_> {
 
     /// None if no engine should take the whole problem.
     fn plan(&mut self, task: &Task) -> Outcome<Option<Planned>> {
-        let Searcher { engine, always_sweeps, crew, .. } = &*self.searcher;
+        let Searcher { engine, always_sweeps, pool, .. } = &*self.searcher;
         let swept = always_sweeps.then(|| EngineName::Frontier.engine().plan(task)).transpose()?;
         let choice = match (engine, swept) {
             (Some(EngineName::Enumerate), _) => Choice::Stages(Vec::new()),
             (Some(name), _) => portfolio::force(*name, task)?,
             (None, Some(Ok(planned))) => Choice::Engine(EngineName::Frontier, planned),
-            (None, _) => portfolio::choose(task, crew)?,
+            (None, _) => portfolio::choose(task, pool)?,
         };
         match choice {
             Choice::Engine(name, planned) => {
@@ -154,15 +154,15 @@ impl<'a> Stage<'a, '_> {
     {
         let up_to = self.job.group.as_ref().filter(|_| aim == Aim::Count);
         let mut task = Task::new(Request { problem, aim, objective, up_to });
-        task.is_dry_run = matches!(self.searcher.purpose, Purpose::Rehearse(_));
+        task.is_dry_run = matches!(self.searcher.purpose, Purpose::DryRun(_));
         task.is_forced = self.searcher.engine.is_some();
         task
     }
 
-    /// Ends a rehearsal here, where a search would begin.
-    pub fn rehearse(&mut self, problem: &Problem, planned: Option<&Planned>) -> Outcome<()> {
-        let Purpose::Rehearse(sketch) = &mut self.searcher.purpose else { return Ok(()) };
-        sketch.finish(problem, planned, self.searcher.answered_by);
+    /// Ends a dry run here, where a search would begin.
+    pub fn end_dry_run(&mut self, problem: &Problem, planned: Option<&Planned>) -> Outcome<()> {
+        let Purpose::DryRun(summary) = &mut self.searcher.purpose else { return Ok(()) };
+        summary.finish(problem, planned, self.searcher.answered_by);
         Err(Stop::Enough.into())
     }
 
@@ -171,9 +171,9 @@ impl<'a> Stage<'a, '_> {
         &mut self,
         problem: &Problem,
         planned: &'p Planned,
-        ledger: &mut Ledger,
+        results: &mut Results,
     ) -> Outcome<Option<&'p Plan>> {
-        self.rehearse(problem, Some(planned))?;
+        self.end_dry_run(problem, Some(planned))?;
         match planned {
             Planned::Search(plan) => {
                 self.warn_of_late_rule(problem, plan);
@@ -181,15 +181,15 @@ impl<'a> Stage<'a, '_> {
             }
             Planned::Impossible(reason) => self.survey.impossibility = Some(reason.clone()),
             Planned::Sweep(_) => unreachable!("`try_sweep` takes every sweep"),
-            Planned::Product(..) | Planned::Reckoned(_) if !self.searcher.leads() => {}
+            Planned::Product(..) | Planned::Calculated(_) if !self.searcher.leads() => {}
             Planned::Product(factor, parts) => {
                 let count = self.count_parts(problem, parts)?;
-                ledger.add(self.constant_marks(), factor * count);
+                results.add(self.constant_marks(), factor * count);
             }
-            Planned::Reckoned(reckoning) => {
-                ledger.add(self.constant_marks(), (reckoning.count)(problem.watch())?);
+            Planned::Calculated(calculation) => {
+                results.add(self.constant_marks(), (calculation.count)(problem.token())?);
             }
-            Planned::Found(values) => self.enter(problem, values.clone(), ledger)?,
+            Planned::Found(values) => self.enter(problem, values.clone(), results)?,
         }
         Ok(None)
     }
@@ -203,12 +203,17 @@ impl<'a> Stage<'a, '_> {
     }
 
     /// Enters values of the variables that were found to be a solution.
-    pub fn enter(&self, problem: &Problem, values: Vec<Value>, ledger: &mut Ledger) -> Outcome<()> {
+    pub fn enter(
+        &self,
+        problem: &Problem,
+        values: Vec<Value>,
+        results: &mut Results,
+    ) -> Outcome<()> {
         let mut collector = Collector::new(self.brief(problem), None, self.blank(0));
         if !collector.take(values, 1)? {
             return Err(super::defect().into());
         }
-        ledger.append(collector.ledger);
+        results.append(collector.results);
         Ok(())
     }
 
@@ -217,9 +222,9 @@ impl<'a> Stage<'a, '_> {
             && matches!(self.searcher.purpose, Purpose::Search)
             && self.searcher.warn.is_some()
             && !std::mem::replace(&mut self.searcher.has_estimated, true)
-            && plan.search.walker().estimate_nodes(problem.watch()) > LARGE_SEARCH
+            && plan.search.walker().estimate_nodes(problem.token()) > LARGE_SEARCH
         {
-            let warning = Mistake::new("this rule is only checked at the end of a large search");
+            let warning = Diagnostic::new("this rule is only checked at the end of a large search");
             let hint = "a rule prunes if it speaks of each move, turn, element or pair, as in `all(… for m in moves(r))`";
             self.searcher.warn(warning.hint(hint).at(problem.rules[rule].span));
         }
@@ -229,8 +234,9 @@ impl<'a> Stage<'a, '_> {
     fn at_once(&mut self, problem: &Problem) -> Outcome<bool> {
         let Job { want, by, objective, distinct, .. } = self.residual;
         let (key, objective) = (Collated(constant(by)), varying(objective));
-        let ledgers = self.earlier().chain([&self.survey.pending]);
-        let bests = ledgers.filter_map(|ledger| ledger.rows.get(&key)?.best.as_ref()?.as_i64());
+        let all_results = self.earlier().chain([&self.survey.pending]);
+        let bests =
+            all_results.filter_map(|results| results.rows.get(&key)?.best.as_ref()?.as_i64());
         let floor = bests.max().filter(|_| objective.is_some());
         let floor = floor.map_or(NO_FLOOR, |score| {
             score.clamp(NO_FLOOR, -NO_FLOOR) + Score::from(*want == Want::One)
@@ -285,7 +291,7 @@ impl<'a> Stage<'a, '_> {
             .and_then(Equivalence::plain)
             .filter(|_| self.job.want != Want::One && self.job.distinct.is_none());
         let images =
-            group.map(|group| group.elements(MOST_IMAGES, problem.watch())).transpose()?.flatten();
+            group.map(|group| group.elements(MOST_IMAGES, problem.token())).transpose()?.flatten();
         let entering = images.as_deref().map_or(Entering::Whole, Entering::IfLeast);
         let scoring = if objective.is_some() { Scoring::Objective } else { Scoring::Nothing };
         self.run(Brief { entering, scoring, ..self.brief(problem) }, Aim::Each, &planned, floor)
@@ -293,19 +299,19 @@ impl<'a> Stage<'a, '_> {
 
     /// What is found is left pending even if the search is stopped.
     fn run(&mut self, brief: Brief, aim: Aim, planned: &Planned, floor: Score) -> Outcome<bool> {
-        let mut ledger = self.blank(0);
-        let ended = match self.begin(brief.problem, planned, &mut ledger)? {
+        let mut results = self.blank(0);
+        let ended = match self.begin(brief.problem, planned, &mut results)? {
             None => Ok(()),
             Some(plan) if brief.scoring == Scoring::Objective => {
-                self.optimize(brief, plan, floor, &mut ledger)
+                self.optimize(brief, plan, floor, &mut results)
             }
             Some(plan) if aim != Aim::One => {
-                self.walk(brief, plan, NO_FLOOR, &mut ledger).map(drop)
+                self.walk(brief, plan, NO_FLOOR, &mut results).map(drop)
             }
-            Some(plan) if self.searcher.leads() => self.find_any(brief, plan, &mut ledger),
+            Some(plan) if self.searcher.leads() => self.find_any(brief, plan, &mut results),
             Some(_) => Ok(()),
         };
-        self.survey.pending.append(ledger);
+        self.survey.pending.append(results);
         ended.map(|()| true)
     }
 
@@ -318,7 +324,7 @@ impl<'a> Stage<'a, '_> {
         match self.plan(&self.task(problem, Aim::One, objective))? {
             Some(Planned::Sweep(_)) => match portfolio::choose(
                 &self.task(problem, Aim::One, objective),
-                &self.searcher.crew,
+                &self.searcher.pool,
             )? {
                 Choice::Engine(_, planned) => Ok(Some(planned)),
                 Choice::Stages(_) => Ok(None),
@@ -441,8 +447,8 @@ fn is_end_of_route(key: &Term) -> bool {
 }
 
 /// `stage` is the place of the stage at hand, in a shard.
-pub fn blank(room: usize, stage: Option<&[u64]>, origin: u64) -> Ledger {
-    let mut ledger = Ledger::new(room);
-    ledger.place.extend(stage.into_iter().flat_map(|stage| stage.iter().copied().chain([origin])));
-    ledger
+pub fn blank(room: usize, stage: Option<&[u64]>, origin: u64) -> Results {
+    let mut results = Results::new(room);
+    results.place.extend(stage.into_iter().flat_map(|stage| stage.iter().copied().chain([origin])));
+    results
 }

@@ -1,9 +1,9 @@
 //! What no one plan can search is searched in stages: some variables first, then each remainder afresh.
 
 use super::batch::{Batch, Waiting};
-use super::beginnings::Beginnings;
 use super::job::Job;
 use super::log::{Log, signature};
+use super::prefixes::Prefixes;
 use super::searcher::{Purpose, Searcher, Survey};
 use super::stage::Stage;
 use crate::base::fault::Outcome;
@@ -14,8 +14,8 @@ const STAGES_A_SHARD: u64 = 32;
 
 impl Searcher<'_> {
     pub fn descend(&mut self, puzzle: &Puzzle, job: &Job, survey: &mut Survey) -> Outcome<()> {
-        self.crew.watch.check()?;
-        let beginnings = match puzzle.compile()? {
+        self.pool.token.check()?;
+        let prefixes = match puzzle.compile()? {
             Compiled::Empty(reason) => {
                 survey.impossibility = Some(reason);
                 return Ok(());
@@ -24,7 +24,7 @@ impl Searcher<'_> {
                 return Ok(());
             }
             Compiled::Waiting(problem, awaited) => {
-                Beginnings::of(problem.restricted_to(&awaited), &self.crew)?
+                Prefixes::of(problem.restricted_to(&awaited), &self.pool)?
             }
             Compiled::Whole(mut problem) => {
                 let residual = job.residual(&mut problem)?;
@@ -38,35 +38,34 @@ impl Searcher<'_> {
                 };
                 if stage.search(&problem)? {
                     self.log.iter_mut().try_for_each(Log::check_unstaged)?;
-                    survey.ledger.append(survey.pending.take());
+                    survey.results.append(survey.pending.take());
                     return Ok(());
                 }
                 let first = stage.first;
-                Beginnings::choose(&problem, &first, &self.crew)?
+                Prefixes::choose(&problem, &first, &self.pool)?
             }
         };
         survey.is_staged = true;
-        match beginnings {
-            Some(beginnings) => self.each_stage(&beginnings, puzzle, job, survey),
+        match prefixes {
+            Some(prefixes) => self.each_stage(&prefixes, puzzle, job, survey),
             None => Ok(()),
         }
     }
 
     fn each_stage(
         &mut self,
-        beginnings: &Beginnings,
+        prefixes: &Prefixes,
         puzzle: &Puzzle,
         job: &Job,
         survey: &mut Survey,
     ) -> Outcome<()> {
-        if let Purpose::Rehearse(sketch) = &mut self.purpose {
-            sketch.add_stage(&beginnings.part);
+        if let Purpose::DryRun(summary) = &mut self.purpose {
+            summary.add_stage(&prefixes.part);
         }
-        let crew = self.crew.clone();
+        let pool = self.pool.clone();
         let dealer = match self.shard {
             Some(shard)
-                if beginnings
-                    .are_at_least(shard.count.saturating_mul(STAGES_A_SHARD), &crew)? =>
+                if prefixes.are_at_least(shard.count.saturating_mul(STAGES_A_SHARD), &pool)? =>
             {
                 self.shard.take()
             }
@@ -75,21 +74,21 @@ impl Searcher<'_> {
         let finished = self
             .log
             .as_mut()
-            .map_or(Ok(0), |log| log.enter_level(signature(beginnings.plan.as_ref())))?;
+            .map_or(Ok(0), |log| log.enter_level(signature(prefixes.plan.as_ref())))?;
         let (level, mut batch, mut next) =
-            ((puzzle, &beginnings.part.variables[..]), Batch::new(), 0);
-        let walked = beginnings.each(&crew, &mut |values| {
+            ((puzzle, &prefixes.part.variables[..]), Batch::new(), 0);
+        let walked = prefixes.each(&pool, &mut |values| {
             if let Some(values) = values {
                 if next >= finished && dealer.is_none_or(|shard| shard.owns(next)) {
                     batch.add(next, values);
                 }
                 next += 1;
             }
-            let is_rehearsal = matches!(self.purpose, Purpose::Rehearse(_));
-            Ok(!(is_rehearsal || batch.is_due(&crew))
+            let is_dry_run = matches!(self.purpose, Purpose::DryRun(_));
+            Ok(!(is_dry_run || batch.is_due(&pool))
                 || self.enter(&mut batch, level, job, survey)?)
         });
-        // A mistake in finding the beginnings counts only if the stages before it leave the job undone.
+        // A mistake in finding the prefixes counts only if the stages before it leave the job undone.
         let walked = match self.enter(&mut batch, level, job, survey) {
             Ok(true) => walked,
             Ok(false) => walked.or(Ok(0)),
@@ -111,13 +110,13 @@ impl Searcher<'_> {
     ) -> Outcome<bool> {
         let stages = batch.take();
         if stages.len() > 1 {
-            self.search_ahead(&stages, (puzzle, variables), job, &survey.ledger);
+            self.search_ahead(&stages, (puzzle, variables), job, &survey.results);
         }
         for Waiting { number, values, found } in stages {
             // Which best solution a stage shows may depend on the score to beat, so that must be the latest.
-            match found.into_inner().filter(|(found, ..)| !found.ledger.beats(&survey.ledger)) {
+            match found.into_inner().filter(|(found, ..)| !found.results.beats(&survey.results)) {
                 Some((found, nodes, engine)) => {
-                    survey.ledger.append(found.ledger);
+                    survey.results.append(found.results);
                     survey.remarks.extend(found.remarks);
                     self.answered_by = engine.or(self.answered_by);
                     self.nodes += nodes;
@@ -132,7 +131,7 @@ impl Searcher<'_> {
             self.save_if_due(survey)?;
             if job.ends_when_full() {
                 self.show_kept(survey)?;
-                if survey.ledger.is_full() {
+                if survey.results.is_full() {
                     return Ok(false);
                 }
             }

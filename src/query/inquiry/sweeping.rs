@@ -2,7 +2,7 @@
 
 use super::collector::{Brief, Scoring};
 use super::job::Marks;
-use super::ledger::Ledger;
+use super::results::Results;
 use super::stage::Stage;
 use crate::base::fault::{Fault, Outcome};
 use crate::base::limits::Stop;
@@ -43,8 +43,8 @@ struct Contest<'r> {
     brief: Brief<'r>,
     floor: Score,
     /// By the last trial, or by the sweep.
-    found: Ledger,
-    shelf: Option<LayerFile>,
+    found: Results,
+    layers: Option<LayerFile>,
 }
 
 impl Stage<'_, '_> {
@@ -59,7 +59,7 @@ impl Stage<'_, '_> {
         let request = task.request;
         // Each shard has a best of its own, which must not sway the choice.
         let floor = if self.searcher.shard.is_some() { NO_FLOOR } else { floor };
-        let mut contest = Contest { request, brief, floor, found: self.blank(0), shelf: None };
+        let mut contest = Contest { request, brief, floor, found: self.blank(0), layers: None };
         let is_done = match planned {
             Planned::Search(plan) => {
                 let is_whole =
@@ -73,14 +73,14 @@ impl Stage<'_, '_> {
                 } else if task.is_dry_run {
                     if describe(&task, plan)? {
                         self.searcher.answered_by = Some(EngineName::Frontier);
-                        self.rehearse(request.problem, Some(planned))?;
+                        self.end_dry_run(request.problem, Some(planned))?;
                     }
                     return Ok(false);
                 }
                 self.contend(&task, plan, &mut contest)
             }
             Planned::Sweep(_) if task.is_dry_run => {
-                return self.rehearse(request.problem, Some(planned)).map(|()| true);
+                return self.end_dry_run(request.problem, Some(planned)).map(|()| true);
             }
             Planned::Sweep(sweep) => {
                 self.survey
@@ -117,9 +117,10 @@ impl Stage<'_, '_> {
                 let identity =
                     format!("{:?}", (sweep.signature(), contest.request.aim, contest.floor));
                 if let Some(log) = &self.searcher.log {
-                    contest.shelf = LayerFile::of(&log.page, &identity, &self.searcher.crew.watch)?;
+                    contest.layers =
+                        LayerFile::of(&log.page, &identity, &self.searcher.pool.token)?;
                 }
-                let is_tried = contest.shelf.as_ref().is_some_and(LayerFile::resumes);
+                let is_tried = contest.layers.as_ref().is_some_and(LayerFile::resumes);
                 if trial > FIRST_NODES && !is_tried && self.backtrack(plan, contest, trial)? {
                     return Ok(is_alone);
                 } else if !self.searcher.leads() {
@@ -152,13 +153,13 @@ impl Stage<'_, '_> {
         most: u64,
         may_give_way: bool,
     ) -> Outcome<bool> {
-        let Contest { request, brief, floor, found, shelf, .. } = contest;
-        let crew = self.searcher.crew.clone();
+        let Contest { request, brief, floor, found, layers, .. } = contest;
+        let pool = self.searcher.pool.clone();
         let mut run = Run {
-            crew: &crew,
+            pool: &pool,
             states: 0,
             most_states: most,
-            shelf: shelf.as_ref().map(|file| file as _),
+            layers: layers.as_ref().map(|file| file as _),
         };
         let mut whole = self.blank(0);
         let swept = if request.aim == Aim::One {
@@ -176,18 +177,18 @@ impl Stage<'_, '_> {
         let halt = match swept {
             Ok(best) => {
                 best.map(|values| self.enter(request.problem, values, &mut whole)).transpose()?;
-                shelf.iter().for_each(LayerFile::discard);
+                layers.iter().for_each(LayerFile::discard);
                 (*found, self.searcher.answered_by) = (whole, Some(EngineName::Frontier));
                 return Ok(true);
             }
             Err(halt) => halt,
         };
         if let Fault::Stopped(stop) = halt.fault {
-            if may_give_way && crew.watch.check().is_ok() {
-                shelf.iter().for_each(LayerFile::discard);
+            if may_give_way && pool.token.check().is_ok() {
+                layers.iter().for_each(LayerFile::discard);
                 return Ok(false);
             }
-            crew.watch.stop(stop);
+            pool.token.stop(stop);
             self.searcher.answered_by = Some(EngineName::Frontier);
             self.survey.remarks.push(how_far(&halt, &sweep.estimate));
         }
@@ -211,7 +212,7 @@ fn rationed(request: &Request, nodes: u64) -> u64 {
 fn estimate_nodes(request: &Request, plan: &Plan) -> f64 {
     // Without weights, the evaluator compares each solution with its images.
     const COMPARING: f64 = 100.0;
-    let nodes = plan.search.walker().estimate_nodes(request.problem.watch());
+    let nodes = plan.search.walker().estimate_nodes(request.problem.token());
     if request.up_to.is_some() && !plan.counts_classes { nodes * COMPARING } else { nodes }
 }
 

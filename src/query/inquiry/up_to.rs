@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use crate::base::fault::{Fault, Mistake, Outcome};
+use crate::base::fault::{Diagnostic, Fault, Outcome};
 use crate::base::source::Span;
 use crate::compile::{Puzzle, Unknown, traps};
 use crate::eval::Evaluator;
 use crate::query::constant;
 use crate::tree::{Acting, Kind, Question, Term};
 use crate::value::symmetry::{Factor, Reach};
-use crate::value::{Domain, Equivalence, Group, Holdings, Set, Value};
+use crate::value::{Domain, Equivalence, Group, KindMask, Set, Value};
 
 const SAMPLING_TIME: Duration = Duration::from_millis(20);
 
@@ -59,9 +59,9 @@ fn factor(actions: &[&Action], parts: &[Part], puzzle: &Puzzle) -> Outcome<Facto
     let groups = actions.iter().map(|action| action.group.clone()).collect_vec();
     let span = actions[0].span.through(actions[actions.len() - 1].span);
     let group =
-        Group::join(&groups, &puzzle.environment.watch).map_err(|fault| fault.or_at(span))?;
+        Group::join(&groups, &puzzle.environment.token).map_err(|fault| fault.or_at(span))?;
     let is_explicit =
-        actions.iter().any(|it| it.has_of && it.group.moves().meets(Holdings::NUMBERS));
+        actions.iter().any(|it| it.has_of && it.group.moves().meets(KindMask::NUMBERS));
     let reach = |(part, &is_in_scope): (&Part, &bool)| match is_in_scope {
         false => Reach::Nothing,
         true if is_explicit && part.has_numbers_on_both_sides(&group) => Reach::Values,
@@ -93,11 +93,11 @@ impl Action {
                         "for example, `up to G of x` or `up to G of (x, y)`",
                     ),
                 };
-                return Err(Mistake::new(message).hint(hint).at(named.span).into());
+                return Err(Diagnostic::new(message).hint(hint).at(named.span).into());
             };
             scope[place] = true;
             group
-                .check_held(parts[place].holdings(), "this holds")
+                .check_held(parts[place].kind_mask(), "this holds")
                 .map_err(|fault| fault.or_at(named.span))?;
         }
         if acting.of.is_none() {
@@ -105,7 +105,7 @@ impl Action {
                 .distinct
                 .as_ref()
                 .map_or("the unknowns hold", |_| "the value of `distinct` holds");
-            let held = parts.iter().map(Part::holdings).collect();
+            let held = parts.iter().map(Part::kind_mask).collect();
             group.check_held(held, holder).map_err(|fault| fault.or_at(span))?;
             check_no_quantity_is_renamed(&group, parts, question, puzzle)
                 .map_err(|fault| fault.or_at(span))?;
@@ -136,7 +136,7 @@ impl Action {
             "two groups move {} here, in some of the same unknowns but not all",
             kinds.words()
         );
-        Err(Mistake::new(message)
+        Err(Diagnostic::new(message)
             .hint("give both the same `of`, or give them different unknowns")
             .at(self.span.through(other.span))
             .into())
@@ -146,7 +146,7 @@ impl Action {
 /// Classes need a motion to be undone by another, which fails if it folds cells together or changes how they wrap.
 fn check_permutes(group: &Group, held: &Value) -> Outcome<()> {
     let &Value::Cell(cell, wrap) = held else {
-        let has_cells = Holdings::of(held).meets(Holdings::CELLS);
+        let has_cells = KindMask::of(held).meets(KindMask::CELLS);
         let items = has_cells.then(|| held.items().ok()).flatten().unwrap_or_default();
         return items.iter().try_for_each(|item| check_permutes(group, item));
     };
@@ -160,7 +160,7 @@ fn check_permutes(group: &Group, held: &Value) -> Outcome<()> {
             }
             _ => continue,
         };
-        return Err(Mistake::new(message)
+        return Err(Diagnostic::new(message)
             .hint("take the group from the board that the unknown is on")
             .into());
     }
@@ -173,7 +173,7 @@ fn check_no_quantity_is_renamed(
     question: &Question,
     puzzle: &Puzzle,
 ) -> Outcome<()> {
-    if !group.moves().meets(Holdings::NUMBERS) || group.blocks().is_empty() {
+    if !group.moves().meets(KindMask::NUMBERS) || group.blocks().is_empty() {
         return Ok(());
     }
     let is_renamed = |term: &Term| {
@@ -197,7 +197,7 @@ fn check_no_quantity_is_renamed(
     };
     let role =
         quantities.iter().find(|(other, _)| other.global == quantity.global).map_or("", |it| it.1);
-    Err(Mistake::new(format!(
+    Err(Diagnostic::new(format!(
         "this would rename the numbers of `{}`, which is {role}",
         name(quantity)
     ))
@@ -234,12 +234,12 @@ fn sampled(
     puzzle: &Puzzle,
     read: impl FnOnce(&mut Evaluator) -> Outcome<Option<Domain>>,
 ) -> Option<Domain> {
-    let (watch, _guard) = puzzle.environment.watch.briefly(SAMPLING_TIME);
-    let sampled = puzzle.watched_by(&watch);
+    let (token, _guard) = puzzle.environment.token.briefly(SAMPLING_TIME);
+    let sampled = puzzle.stopped_by(&token);
     let mut evaluator = Evaluator::new(sampled.environment.clone());
     for unknown in &sampled.unknowns {
         let Ok(Some(domain)) = unknown.domain(&mut evaluator) else { break };
-        let _ = domain.each(&watch, &mut |value| {
+        let _ = domain.each(&token, &mut |value| {
             evaluator.choose(unknown.global, value);
             Ok(ControlFlow::Break(()))
         });
@@ -249,17 +249,17 @@ fn sampled(
 
 impl Part {
     /// Good enough to refuse a group by, but not to count by.
-    fn holdings(&self) -> Holdings {
-        self.sample.as_ref().map_or(Holdings::ANYTHING, Domain::holdings)
+    fn kind_mask(&self) -> KindMask {
+        self.sample.as_ref().map_or(KindMask::ANYTHING, Domain::kind_mask)
     }
 
-    fn may_hold(&self, kinds: Holdings) -> bool {
-        self.domain.as_ref().map_or(Holdings::ANYTHING, Domain::holdings).meets(kinds)
+    fn may_hold(&self, kinds: KindMask) -> bool {
+        self.domain.as_ref().map_or(KindMask::ANYTHING, Domain::kind_mask).meets(kinds)
     }
 
     /// Whether the group moves numbers in it, apart from the keys of its maps.
     fn has_values_moved_by(&self, group: &Group) -> bool {
-        let holds_numbers = |set: &Set| Holdings::of(&set.clone().into()).meets(Holdings::NUMBERS);
+        let holds_numbers = |set: &Set| KindMask::of(&set.clone().into()).meets(KindMask::NUMBERS);
         match (&self.domain, &self.sample) {
             (Some(domain), _) => domain.innermost().is_some_and(|set| group.moves_numbers_of(set)),
             (_, Some(sample)) => sample.innermost().is_some_and(holds_numbers),

@@ -6,8 +6,8 @@ use num_bigint::BigUint;
 
 use super::collector::{Brief, Collector, Entering};
 use super::job::{Job, Want};
-use super::ledger::Ledger;
 use super::log::signature;
+use super::results::Results;
 use super::stage::{Stage, blank};
 use crate::base::fault::Outcome;
 use crate::base::host::HOST;
@@ -20,17 +20,17 @@ use crate::value::Value;
 const STREAM_DELAY: Duration = Duration::from_millis(20);
 
 impl Stage<'_, '_> {
-    /// Searches the plan's tree, and gives the nodes taken. What was found is in the ledger even if it is stopped.
+    /// Searches the plan's tree, and gives the nodes taken. What was found is in the results even if it is stopped.
     pub fn walk(
         &mut self,
         brief: Brief,
         plan: &Plan,
         floor: Score,
-        ledger: &mut Ledger,
+        results: &mut Results,
     ) -> Outcome<u64> {
-        let (room, place, crew) =
-            (brief.job.room(), self.searcher.place.clone(), self.searcher.crew.clone());
-        let collector = |ledger| Collector::new(brief, Some(plan), ledger);
+        let (room, place, pool) =
+            (brief.job.room(), self.searcher.place.clone(), self.searcher.pool.clone());
+        let collector = |results| Collector::new(brief, Some(plan), results);
         let fresh = |origin| collector(blank(room, place.as_deref(), origin));
         let resumed = self
             .searcher
@@ -43,7 +43,7 @@ impl Stage<'_, '_> {
                 (stretches.into_iter().map(|stretch| stretch.map(collector)).collect(), nodes)
             }
             (None, Some(shard)) if brief.is_shared => {
-                (shard.stretches(&*plan.search, &crew.watch)?, 0)
+                (shard.stretches(&*plan.search, &pool.token)?, 0)
             }
             (None, _) => (Stretch::whole(), 0),
         };
@@ -54,12 +54,12 @@ impl Stage<'_, '_> {
             let due = self.searcher.log.as_ref().and_then(|log| log.page.journal.due());
             let pause_at = due.or(streams.then(|| HOST.now() + STREAM_DELAY));
             let should_pause = |found: &Collector| {
-                Some(HOST.now()) >= pause_at && !(streams && found.ledger.rows.is_empty())
+                Some(HOST.now()) >= pause_at && !(streams && found.results.rows.is_empty())
             };
             let should_pause = pause_at.map(|_| &should_pause as _);
             let searched = Search {
                 tree: &*plan.search,
-                crew: &crew,
+                pool: &pool,
                 floor,
                 replay_floor,
                 fresh: &fresh,
@@ -70,14 +70,14 @@ impl Stage<'_, '_> {
             nodes += searched.nodes;
             self.searcher.nodes += searched.nodes;
             if let Some(log) = self.searcher.log.as_mut().filter(|_| searched.is_resumable) {
-                log.note_walk(&stretches, |collector| &collector.ledger, nodes);
+                log.note_walk(&stretches, |collector| &collector.results, nodes);
             }
             if searched.is_finished || searched.fault.is_some() {
                 break searched.fault.map_or(Ok(nodes), Err);
             }
             if streams && let Some(Stretch::Done(first)) = stretches.first_mut() {
-                self.searcher.hand_on(self.survey, first.ledger.take())?;
-                if self.survey.ledger.is_full() {
+                self.searcher.hand_on(self.survey, first.results.take())?;
+                if self.survey.results.is_full() {
                     return Ok(nodes);
                 }
             }
@@ -85,10 +85,10 @@ impl Stage<'_, '_> {
         };
         for stretch in stretches.iter_mut().filter(|_| ended.is_err()) {
             if let Stretch::Done(collector) = stretch {
-                self.survey.is_abridged |= collector.ledger.abridge();
+                self.survey.is_abridged |= collector.results.abridge();
             }
         }
-        ledger.append(joined(stretches, brief, plan));
+        results.append(joined(stretches, brief, plan));
         ended
     }
 
@@ -99,13 +99,13 @@ impl Stage<'_, '_> {
         plan: &Plan,
         floor: Score,
         nodes: u64,
-        ledger: &mut Ledger,
+        results: &mut Results,
     ) -> Outcome<bool> {
         let first = self.blank(0);
         let fresh = |_| Collector::new(brief, Some(plan), first.clone());
         let search = Search {
             tree: &*plan.search,
-            crew: &self.searcher.crew,
+            pool: &self.searcher.pool,
             floor,
             replay_floor: NO_FLOOR,
             fresh: &fresh,
@@ -113,7 +113,7 @@ impl Stage<'_, '_> {
         };
         let searched = search.run_alone(nodes);
         self.searcher.nodes += searched.nodes;
-        ledger.append(joined(searched.stretches, brief, plan));
+        results.append(joined(searched.stretches, brief, plan));
         searched.fault.map_or(Ok(searched.is_finished), Err)
     }
 
@@ -122,48 +122,48 @@ impl Stage<'_, '_> {
         let brief = Brief { entering: Entering::Weighed, is_shared: false, ..self.brief(problem) };
         let mut product = BigUint::from(1_u8);
         for part in parts {
-            let mut ledger = Ledger::new(0);
-            self.walk(brief, part, NO_FLOOR, &mut ledger)?;
-            let Some(entry) = ledger.rows.values().next() else { return Ok(BigUint::ZERO) };
+            let mut results = Results::new(0);
+            self.walk(brief, part, NO_FLOOR, &mut results)?;
+            let Some(entry) = results.rows.values().next() else { return Ok(BigUint::ZERO) };
             product *= entry.count();
         }
         Ok(product)
     }
 
     /// Finds the same solution in every shard.
-    pub fn find_any(&mut self, brief: Brief, plan: &Plan, ledger: &mut Ledger) -> Outcome<()> {
+    pub fn find_any(&mut self, brief: Brief, plan: &Plan, results: &mut Results) -> Outcome<()> {
         let first_only = Job {
             want: if self.job.want == Want::One { Want::One } else { Want::List(1) },
             ..self.job.clone()
         };
         let brief = Brief { job: &first_only, ends_when_full: true, is_shared: false, ..brief };
         if plan.deepen_to.is_some() {
-            return self.deepen(brief, plan, NO_FLOOR, ledger);
+            return self.deepen(brief, plan, NO_FLOOR, results);
         }
         let accept = |read: &[i64]| {
-            Ok(Collector::new(brief, Some(plan), Ledger::new(0))
+            Ok(Collector::new(brief, Some(plan), Results::new(0))
                 .judge((plan.decode)(read))?
                 .is_some())
         };
-        let (restarted, nodes) = search::restart(&*plan.search, &self.searcher.crew, &accept);
+        let (restarted, nodes) = search::restart(&*plan.search, &self.searcher.pool, &accept);
         self.searcher.nodes += nodes;
         match restarted? {
-            Restarted::Found(read) => self.enter(brief.problem, (plan.decode)(&read), ledger),
+            Restarted::Found(read) => self.enter(brief.problem, (plan.decode)(&read), results),
             Restarted::NoSolution => Ok(()),
-            Restarted::Undecided => self.walk(brief, plan, NO_FLOOR, ledger).map(drop),
+            Restarted::Undecided => self.walk(brief, plan, NO_FLOOR, results).map(drop),
         }
     }
 
     /// The values of the variables in some solution of a plan that enforces every rule. It is the same in every shard.
     pub fn any_solution(&mut self, plan: &Plan) -> Outcome<Option<Vec<Value>>> {
-        let (restarted, nodes) = search::restart(&*plan.search, &self.searcher.crew, &|_| Ok(true));
+        let (restarted, nodes) = search::restart(&*plan.search, &self.searcher.pool, &|_| Ok(true));
         self.searcher.nodes += nodes;
         let mut found = match restarted? {
             Restarted::Found(read) => return Ok(Some((plan.decode)(&read))),
             Restarted::NoSolution => return Ok(None),
             Restarted::Undecided => None,
         };
-        self.searcher.nodes += search::each(&*plan.search, &self.searcher.crew, &mut |read| {
+        self.searcher.nodes += search::each(&*plan.search, &self.searcher.pool, &mut |read| {
             found = read.map(&plan.decode);
             Ok(found.is_none())
         })?;
@@ -176,21 +176,21 @@ impl Stage<'_, '_> {
         brief: Brief,
         plan: &Plan,
         floor: Score,
-        ledger: &mut Ledger,
+        results: &mut Results,
     ) -> Outcome<()> {
         // A part of a tree with no bottom may hold no solution, and would be deepened for ever.
         let brief = Brief { is_shared: plan.deepen_to.is_none(), ..brief };
         if !brief.is_shared && !self.searcher.leads() {
             return Ok(());
         }
-        self.deepen(brief, plan, if plan.scored { floor } else { NO_FLOOR }, ledger)?;
+        self.deepen(brief, plan, if plan.scored { floor } else { NO_FLOOR }, results)?;
         let is_unsteady = plan.scored && !plan.search.is_steady() && self.job.want != Want::Count;
-        if let Some(best) = ledger.best().and_then(|best| best.as_i64()).filter(|_| is_unsteady) {
+        if let Some(best) = results.best().and_then(|best| best.as_i64()).filter(|_| is_unsteady) {
             // The order of the solutions depended on when the threads heard of each other's scores.
             let mut steady = self.blank(0);
             self.survey.ceiling = Some(best);
             self.walk(Brief { ends_when_full: true, ..brief }, plan, best, &mut steady)?;
-            *ledger = steady;
+            *results = steady;
         }
         Ok(())
     }
@@ -201,17 +201,17 @@ impl Stage<'_, '_> {
         brief: Brief,
         plan: &Plan,
         floor: Score,
-        ledger: &mut Ledger,
+        results: &mut Results,
     ) -> Outcome<()> {
         self.survey.ceiling = plan.search.walker().ceiling().filter(|_| plan.scored);
         let Some((mut level, lowest)) = self.survey.ceiling.zip(plan.deepen_to) else {
-            return self.walk(brief, plan, floor, ledger).map(drop);
+            return self.walk(brief, plan, floor, results).map(drop);
         };
         let (lowest, mut step, mut last_nodes) = (lowest.max(floor), 1, 0);
         loop {
             level = level.max(lowest);
-            let nodes = self.walk(brief, plan, level, ledger)?;
-            if !ledger.rows.is_empty() || level == lowest {
+            let nodes = self.walk(brief, plan, level, results)?;
+            if !results.rows.is_empty() || level == lowest {
                 return Ok(());
             }
             self.survey.ceiling = Some(level - 1);
@@ -224,14 +224,14 @@ impl Stage<'_, '_> {
 }
 
 /// What the finished stretches found, with weights turned into counts.
-fn joined(stretches: Vec<Stretch<Collector>>, brief: Brief, plan: &Plan) -> Ledger {
-    let mut ledger = Ledger::new(brief.job.room());
+fn joined(stretches: Vec<Stretch<Collector>>, brief: Brief, plan: &Plan) -> Results {
+    let mut results = Results::new(brief.job.room());
     stretches
         .into_iter()
         .filter_map(Stretch::done)
-        .for_each(|collector| ledger.append(collector.ledger));
+        .for_each(|collector| results.append(collector.results));
     if matches!(brief.entering, Entering::Weighed) {
-        ledger.divide(plan.divisor);
+        results.divide(plan.divisor);
     }
-    ledger
+    results
 }

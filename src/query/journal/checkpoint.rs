@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::records::Checkpoint;
-use super::{envelope, note_format};
+use super::{header, note_format};
 use crate::base::archive::{Archive, unreadable};
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::host::{Entry, HOST, Instant, Writer};
 
 const KIND: &str = "checkpoint";
@@ -28,8 +28,8 @@ impl CheckpointFile {
         CheckpointFile { path: path.to_owned(), opened: HOST.now(), due: HOST.now() }
     }
 
-    fn refusal(&self, why: &str) -> Mistake {
-        Mistake::new(format!("`{}` {why}", self.path.display()))
+    fn refusal(&self, why: &str) -> Diagnostic {
+        Diagnostic::new(format!("`{}` {why}", self.path.display()))
             .hint("it is left as it was; to start afresh, name another file")
     }
 
@@ -39,7 +39,7 @@ impl CheckpointFile {
         fresh: Checkpoint,
         folder: &Path,
         archive: &Archive,
-    ) -> Result<Checkpoint, Mistake> {
+    ) -> Result<Checkpoint, Diagnostic> {
         let mut bytes = Vec::new();
         match HOST.entry(&self.path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(fresh),
@@ -53,7 +53,7 @@ impl CheckpointFile {
             return Ok(fresh);
         }
         let (version, mut saved): (_, Checkpoint) =
-            envelope::open(KIND, &bytes).map_err(|why| self.refusal(&why))?;
+            header::open(KIND, &bytes).map_err(|why| self.refusal(&why))?;
         note_format(
             &mut saved.formats,
             version,
@@ -73,11 +73,11 @@ impl CheckpointFile {
         Err(self.refusal(&format!("is the checkpoint of {difference}")))
     }
 
-    pub fn write(&mut self, checkpoint: &Checkpoint) -> Result<(), Mistake> {
+    pub fn write(&mut self, checkpoint: &Checkpoint) -> Result<(), Diagnostic> {
         let began = HOST.now();
-        let sealed = envelope::seal(KIND, checkpoint).map_err(io::Error::from);
+        let sealed = header::seal(KIND, checkpoint).map_err(io::Error::from);
         sealed.and_then(|text| replace(&self.path, &|file| file.write_all(text.as_bytes()))).map_err(|error| {
-            Mistake::new(format!("can't save the checkpoint `{}`: {error}", self.path.display()))
+            Diagnostic::new(format!("can't save the checkpoint `{}`: {error}", self.path.display()))
                 .hint("the last one saved there is kept: once this is mended, the same command resumes from it")
         })?;
         self.put_off(began);
@@ -95,12 +95,12 @@ fn changed_file<'a>(
     saved: &'a Checkpoint,
     folder: &Path,
     archive: &Archive,
-) -> Result<Option<&'a Path>, Mistake> {
+) -> Result<Option<&'a Path>, Diagnostic> {
     for (name, then) in &saved.files {
         let mut bytes = Vec::new();
         let read = archive.open(&folder.join(name))?.read_to_end(&mut bytes);
         read.map_err(|error| unreadable(name.display(), &error))?;
-        if envelope::digest(&bytes) != *then {
+        if header::digest(&bytes) != *then {
             return Ok(Some(name));
         }
     }

@@ -5,7 +5,7 @@ use crate::tree::{Builtin, Clause, DomainForm, Field, Kind, Node, Operator};
 use crate::value::Value;
 
 pub struct Mend {
-    /// The first format that is written with it. A mend after a release needs a new one, in `envelope`.
+    /// The first format that is written with it. A mend after a release needs a new one, in `header`.
     version: u32,
     /// It must be true when in doubt.
     could_touch: fn(&Footprint) -> bool,

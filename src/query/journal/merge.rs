@@ -6,9 +6,9 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::records::{Finished, Formats, ShardResult};
-use super::{Journal, SHARD_KIND, envelope, note_format};
+use super::{Journal, SHARD_KIND, header, note_format};
 use crate::base::archive::{Archive, Contents, Reach};
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::source::Source;
 use crate::query::Options;
 
@@ -18,32 +18,32 @@ use crate::query::Options;
 pub fn merged(
     sealed: &[(String, String)],
     mut options: Options,
-) -> Result<(Source, Options), Mistake> {
+) -> Result<(Source, Options), Diagnostic> {
     let mut shards: BTreeMap<u64, (&String, ShardResult)> = BTreeMap::new();
     for (name, text) in sealed {
-        let (version, mut result): (_, ShardResult) = envelope::open(SHARD_KIND, text.as_bytes())
+        let (version, mut result): (_, ShardResult) = header::open(SHARD_KIND, text.as_bytes())
             .map_err(|why| {
-            Mistake::new(format!("`{name}` {why}")).hint("run that shard again")
-        })?;
+                Diagnostic::new(format!("`{name}` {why}")).hint("run that shard again")
+            })?;
         note_format(&mut result.formats, version, result.finished.keys());
         if let Some((first_name, first)) = shards.values().next()
             && let Some(difference) = difference(first, &result)
         {
-            return Err(Mistake::new(format!(
+            return Err(Diagnostic::new(format!(
                 "`{name}` is not of the same run as `{first_name}`: it has {difference}"
             ))
             .hint("every shard must come from one file, one command and one build of puz, and so must its checkpoint"));
         }
         let shard = result.shard;
         if let Some((other, _)) = shards.insert(shard.index, (name, result)) {
-            return Err(Mistake::new(format!(
+            return Err(Diagnostic::new(format!(
                 "shard {shard} is given twice: in `{other}` and in `{name}`"
             ))
             .hint("give each shard once"));
         }
     }
     let shards = shards.into_values().map(|(_, result)| result).collect_vec();
-    let first = shards.first().ok_or_else(|| Mistake::new("there is no shard to merge"))?;
+    let first = shards.first().ok_or_else(|| Diagnostic::new("there is no shard to merge"))?;
     check_all_there(&shards, first.shard.count)?;
 
     let files = shards
@@ -102,7 +102,7 @@ fn difference(first: &ShardResult, other: &ShardResult) -> Option<String> {
 }
 
 /// The shards must be in order, and each given once.
-fn check_all_there(shards: &[ShardResult], count: u64) -> Result<(), Mistake> {
+fn check_all_there(shards: &[ShardResult], count: u64) -> Result<(), Diagnostic> {
     const MOST_NAMED: usize = 20;
     let is_given =
         |index: &u64| shards.binary_search_by_key(index, |result| result.shard.index).is_ok();
@@ -114,6 +114,6 @@ fn check_all_there(shards: &[ShardResult], count: u64) -> Result<(), Mistake> {
         2..=MOST_NAMED => format!("shards {named} are missing"),
         _ => format!("shards {named} and more are missing"),
     };
-    Err(Mistake::new(message)
+    Err(Diagnostic::new(message)
         .hint(format!("give every shard from 0/{count} to {}/{count}", count - 1)))
 }

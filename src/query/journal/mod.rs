@@ -1,28 +1,28 @@
 //! What a run has finished, and how far it is with the rest: for a checkpoint, for a shard's result, or from merged shards.
 
 mod checkpoint;
-mod envelope;
+mod header;
+mod layer_file;
 pub mod mends;
 mod merge;
 mod page;
 pub mod records;
-mod shelf;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use checkpoint::CheckpointFile;
-pub use envelope::digest;
+pub use header::digest;
 use itertools::Itertools;
+pub use layer_file::LayerFile;
 pub use merge::merged;
 pub use page::{Page, Stoppage};
 use records::{Call, Checkpoint, Finished, Formats, ShardResult};
-pub use shelf::LayerFile;
 
 use super::Options;
 use crate::base::archive::{Archive, Contents, Reach};
-use crate::base::fault::Mistake;
+use crate::base::fault::Diagnostic;
 use crate::base::host::{Entry, HOST, Instant};
 use crate::base::report::Report;
 use crate::base::source::{Source, decode};
@@ -128,7 +128,7 @@ impl Journal {
         self.due().is_some_and(|due| HOST.now() >= due)
     }
 
-    pub(crate) fn save(&self) -> Result<(), Mistake> {
+    pub(crate) fn save(&self) -> Result<(), Diagnostic> {
         let Book { contents, file: Some(file), .. } = &mut *self.book() else { return Ok(()) };
         for (name, bytes) in self.archive.contents().files {
             contents.files.entry(name).or_insert_with(|| digest(&bytes));
@@ -158,17 +158,21 @@ impl Journal {
             formats: contents.formats.clone(),
         };
         let failed = |error| Report::new(format!("can't write the shard's result: {error}"));
-        envelope::seal(SHARD_KIND, &result).map(Some).map_err(failed)
+        header::seal(SHARD_KIND, &result).map(Some).map_err(failed)
     }
 }
 
 /// Where a shard may read: in the puzzle's folder, in the allowed ones, and the files that `-p` names.
-fn shard_reach(source: &Source, options: &Options, allowed: &[PathBuf]) -> Result<Reach, Mistake> {
+fn shard_reach(
+    source: &Source,
+    options: &Options,
+    allowed: &[PathBuf],
+) -> Result<Reach, Diagnostic> {
     let is_folder = |found: &PathBuf| matches!(HOST.entry(found), Ok(Entry::Folder));
     let mut places = Vec::new();
     for folder in allowed.iter().chain([&Path::new(".").join(&source.folder)]) {
         places.push(HOST.canonical(folder).ok().filter(is_folder).ok_or_else(|| {
-            Mistake::new(format!("there is no folder `{}`", folder.display()))
+            Diagnostic::new(format!("there is no folder `{}`", folder.display()))
                 .hint("`--allow-read` names a folder whose files a shard may carry")
         })?);
     }
@@ -184,7 +188,7 @@ fn shard_reach(source: &Source, options: &Options, allowed: &[PathBuf]) -> Resul
 
 /// Notes that the questions of these records were begun in that format, unless in an earlier one.
 fn note_format<'a>(formats: &mut Formats, version: u32, keys: impl Iterator<Item = &'a String>) {
-    for key in keys.filter(|_| version < envelope::VERSION) {
+    for key in keys.filter(|_| version < header::VERSION) {
         formats.entry(page::question_of(key).to_owned()).or_insert(version);
     }
 }

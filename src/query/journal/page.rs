@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::records::{Bookmark, Finished};
-use super::{Journal, shelf};
+use super::{Journal, layer_file};
 use crate::base::fault::Outcome;
 use crate::query::{Finding, Reason, Reply};
 use crate::value::stored::Stored;
@@ -79,7 +79,7 @@ impl Page {
     pub fn earlier_format(&self) -> Option<u32> {
         let book = &mut *self.journal.book();
         // A sweep that was killed may have left nothing but its layer.
-        if let Some(version) = shelf::earlier_format(book, &self.part(1).key) {
+        if let Some(version) = layer_file::earlier_format(book, &self.part(1).key) {
             book.contents.formats.entry(self.key.clone()).or_insert(version);
         }
         book.contents.formats.get(&self.key).copied()
@@ -88,7 +88,7 @@ impl Page {
     /// Drops all that is held of the question.
     pub fn forget(&self) {
         let book = &mut *self.journal.book();
-        shelf::discard(book, &self.part(1).key);
+        layer_file::discard(book, &self.part(1).key);
         let contents = &mut book.contents;
         contents.formats.remove(&self.key);
         for key in self.keys_in(&contents.unfinished) {
@@ -110,7 +110,7 @@ impl Page {
                 let Bookmark { stages, walks, .. } = &book.contents.unfinished[key];
                 stages.iter().any(|&(_, finished)| finished > 0)
                     || walks.iter().any(|walk| walk.nodes > 0)
-                    || shelf::has_layer(book, key)
+                    || layer_file::has_layer(book, key)
             };
             let is_saved = !self.keys_in(&book.contents.finished).is_empty()
                 || self.keys_in(&book.contents.unfinished).iter().any(has_begun);

@@ -1,4 +1,4 @@
-//! What checkpoints and shards hold. A change here needs a new version in `envelope`.
+//! What checkpoints and shards hold. A change here needs a new version in `header`.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

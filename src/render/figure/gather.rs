@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Board, Body, Figure, Ground, Network, Square, label, plane};
-use crate::base::limits::Watch;
+use super::{Board, Body, Figure, GraphFigure, Ground, Square, label, plane};
+use crate::base::limits::StopToken;
 use crate::query::{Answer, Solution};
-use crate::value::network::{self, TreeDomain};
+use crate::value::graphs::{self, TreeDomain};
 use crate::value::{Bounds, Cell, Collate, Domain, Graph, Map, Part, Set, Value, inward};
 
 /// A larger set is not drawn.
@@ -145,7 +145,7 @@ fn draw(value: &Value, domain: Option<&Domain>) -> Drawn {
     let body = match value {
         Value::Route(route) => Some(
             Board::of_route(route)
-                .map_or_else(|| Body::Network(Network::of_route(route)), Body::Board),
+                .map_or_else(|| Body::GraphFigure(GraphFigure::of_route(route)), Body::Board),
         ),
         Value::Graph(graph) => Some(of_graph(graph, domain)),
         Value::Piece(_) => of_piece(value).map(Body::Board),
@@ -194,7 +194,7 @@ fn frame(cells: &[Cell]) -> Option<Board> {
     let bounds = Bounds::of(cells.iter().copied())?;
     let area = (0..3).map(|axis| bounds.extent(axis)).fold(1, i64::saturating_mul);
     (area <= MOST_CELLS as i64)
-        .then(|| cells_in(&Set::block(bounds, &Watch::default()).ok()?).map(Board::empty))?
+        .then(|| cells_in(&Set::block(bounds, &StopToken::default()).ok()?).map(Board::empty))?
 }
 
 fn items(value: &Value) -> Option<&[Value]> {
@@ -326,9 +326,9 @@ fn of_graph(graph: &Arc<Graph>, domain: Option<&Domain>) -> Body {
                 whole.find_arc(graph.link(arc).from, graph.link(arc).to, graph.copy(arc))
             });
             let chosen = arcs.map(|arc| whole.link(arc).edge).collect();
-            Body::Network(Network { chosen, ..Network::of(whole) })
+            Body::GraphFigure(GraphFigure { chosen, ..GraphFigure::of(whole) })
         }
-        (None, _) => Body::Network(Network::of(graph)),
+        (None, _) => Body::GraphFigure(GraphFigure::of(graph)),
     }
 }
 
@@ -340,15 +340,18 @@ fn of_edges(value: &Value) -> Option<Body> {
     let (graphs, chosen): (Vec<&Arc<Graph>>, Vec<u32>) = places.collect::<Option<_>>()?;
     let graph = *graphs.first().filter(|first| graphs.iter().all(|other| other.equals(first)))?;
     let board = Board::of_edges(graph, chosen.iter().copied());
-    Some(board.map_or_else(|| Body::Network(Network { chosen, ..Network::of(graph) }), Body::Board))
+    Some(board.map_or_else(
+        || Body::GraphFigure(GraphFigure { chosen, ..GraphFigure::of(graph) }),
+        Body::Board,
+    ))
 }
 
 /// A set of nodes, or a colouring of them, on the first of the graphs that has them all.
 fn painted(value: &Value, guides: &[Value]) -> Option<Body> {
     guides.iter().find_map(|guide| {
         let Value::Graph(graph) = guide else { return None };
-        let mut network = Network::of(graph);
-        network.paint(value).then_some(Body::Network(network))
+        let mut figure = GraphFigure::of(graph);
+        figure.paint(value).then_some(Body::GraphFigure(figure))
     })
 }
 
@@ -358,8 +361,9 @@ fn of_piece(piece: &Value) -> Option<Board> {
     let middle = Cell::flat(0, 0);
     let moves = REACHES.into_iter().map_while(|reach| {
         let bounds = Bounds { low: [-reach, -reach, 0], high: [reach, reach, 0], solid: false };
-        let block = Set::block(bounds, &Watch::default()).ok()?;
-        let Value::Graph(graph) = network::on(piece, &block.into(), &Watch::default()).ok()? else {
+        let block = Set::block(bounds, &StopToken::default()).ok()?;
+        let Value::Graph(graph) = graphs::on(piece, &block.into(), &StopToken::default()).ok()?
+        else {
             return None;
         };
         let arcs = graph.arcs_from(graph.find(&middle.into())?);

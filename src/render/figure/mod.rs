@@ -2,14 +2,14 @@
 
 mod board;
 mod gather;
+mod graph;
 mod layout;
-mod network;
 mod plane;
 
 pub use board::{Board, Ground, Square, Stroke};
 pub use gather::{of_solution, of_table, of_value};
+pub use graph::GraphFigure;
 pub use layout::{Point, layout};
-pub use network::Network;
 pub use plane::Plane;
 
 use crate::value::Value;
@@ -23,7 +23,7 @@ pub struct Figure {
 
 pub enum Body {
     Board(Board),
-    Network(Network),
+    GraphFigure(GraphFigure),
     Plane(Plane),
 }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use num_traits::ToPrimitive;
 
 use super::{Body, Paint, Point};
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 use crate::value::{Number, Polygon, Value};
 
 const MOST_POLYGONS: usize = 2000;
@@ -45,7 +45,7 @@ impl Plane {
         let corners = || polygons.iter().flat_map(|polygon| polygon.corners());
         let (left, bottom) = (corners().map(|at| &at.x).min()?, corners().map(|at| &at.y).min()?);
         let length = |to: &Number, from: &Number| {
-            to.minus(from, &Watch::default()).ok()?.enclosure(128).1.to_f64()
+            to.minus(from, &StopToken::default()).ok()?.enclosure(128).1.to_f64()
         };
         let (mut outlines, mut size) = (Vec::new(), (0.0_f64, 0.0_f64));
         for (index, polygon) in polygons.iter().enumerate() {

@@ -32,30 +32,30 @@ pub fn panel(board: &Board, manner: Manner) -> Option<Panel> {
     let longest = bounds.extent(0).max(bounds.extent(1)) as f64;
     let unit = if board.ground == Ground::Lattice { SQUARE.min(FIELD / longest) } else { SQUARE };
     let [across, down] = [0, 1].map(|axis| bounds.extent(axis) as f64 * unit + 2.0 * MARGIN);
-    let mut pen = Pen { board, bounds, unit, panel: Panel::new(across, down) };
+    let mut builder = RouteBuilder { board, bounds, unit, panel: Panel::new(across, down) };
     match board.ground {
-        Ground::Lattice => pen.lattice(),
-        _ => pen.squares(manner),
+        Ground::Lattice => builder.lattice(),
+        _ => builder.squares(manner),
     }
-    pen.coordinates();
-    pen.rows();
-    pen.edges();
+    builder.coordinates();
+    builder.rows();
+    builder.edges();
     if manner == Manner::Drawn {
-        pen.symmetries();
-        pen.traces();
+        builder.symmetries();
+        builder.traces();
     }
-    pen.marks(manner);
-    Some(pen.panel)
+    builder.marks(manner);
+    Some(builder.panel)
 }
 
-struct Pen<'a> {
+struct RouteBuilder<'a> {
     board: &'a Board,
     bounds: Bounds,
     unit: f64,
     panel: Panel,
 }
 
-impl Pen<'_> {
+impl RouteBuilder<'_> {
     /// Where a point of the board is on the page. A cell's middle has its coordinates.
     fn at(&self, x: f64, y: f64) -> Point {
         let (left, top) = (self.bounds.low[0] as f64, self.bounds.high[1] as f64);

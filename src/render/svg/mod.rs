@@ -1,7 +1,7 @@
 //! Answers as pictures.
 
 mod board;
-mod network;
+mod graph;
 mod panel;
 mod plane;
 
@@ -129,7 +129,7 @@ fn together(figures: &[Figure], manner: Manner) -> Option<Panel> {
     let panels = figures.iter().map(|figure| {
         let panel = match &figure.body {
             Body::Board(plan) => board::panel(plan, manner),
-            Body::Network(plan) => network::panel(plan),
+            Body::GraphFigure(plan) => graph::panel(plan),
             Body::Plane(plan) => Some(plane::panel(plan, figures)),
         };
         Some(captioned(panel?, &figure.legend(board::token)))

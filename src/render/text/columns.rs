@@ -70,16 +70,16 @@ pub fn abreast(blocks: &[Vec<String>]) -> String {
     for block in blocks {
         let wide = block.iter().map(|line| width(line)).max().unwrap_or(0) + GAP;
         match shelves.last_mut() {
-            Some(shelf) if shelf.iter().map(|(wide, _)| wide).sum::<usize>() + wide <= PAGE => {
-                shelf.push((wide, block));
+            Some(layers) if layers.iter().map(|(wide, _)| wide).sum::<usize>() + wide <= PAGE => {
+                layers.push((wide, block));
             }
             _ => shelves.push(vec![(wide, block)]),
         }
     }
-    let shelf_lines = |shelf: &Vec<(usize, &Vec<String>)>| {
-        let height = shelf.iter().map(|(_, block)| block.len()).max().unwrap_or(0);
+    let layer_lines = |layers: &Vec<(usize, &Vec<String>)>| {
+        let height = layers.iter().map(|(_, block)| block.len()).max().unwrap_or(0);
         let mut lines = (0..height).map(|row| {
-            let parts = shelf.iter().map(|(wide, block)| {
+            let parts = layers.iter().map(|(wide, block)| {
                 let line = (row + block.len()).checked_sub(height).map_or("", |row| &block[row]);
                 format!("{line}{}", spaces(wide - width(line)))
             });
@@ -87,5 +87,5 @@ pub fn abreast(blocks: &[Vec<String>]) -> String {
         });
         lines.join("\n")
     };
-    shelves.iter().map(shelf_lines).join("\n\n")
+    shelves.iter().map(layer_lines).join("\n\n")
 }

@@ -2,7 +2,7 @@
 
 mod board;
 mod columns;
-mod network;
+mod graph;
 mod solution;
 mod transcript;
 mod verdict;

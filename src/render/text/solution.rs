@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::columns::{abreast, filled, indented, spaces};
-use super::{Lines, PAGE, board, network, shortened};
+use super::{Lines, PAGE, board, graph, shortened};
 use crate::base::words::counted;
 use crate::query::{Answer, Solution};
 use crate::render::figure::{self, Body, Figure, label};
@@ -196,14 +196,14 @@ fn drawings(figures: &[Figure], with_graphs: bool) -> (Vec<Vec<String>>, Vec<Str
             Body::Board(plan) if with_graphs && !plan.strokes.is_empty() => board::lines(plan)
                 .or_else(|| {
                     caption = "the edges at each cell".to_owned();
-                    board::lines(&network::degrees(plan))
+                    board::lines(&graph::degrees(plan))
                 }),
             Body::Board(plan) => board::lines(plan).inspect(|_| drawn.extend(figure.shows.clone())),
-            Body::Network(plan) if with_graphs && plan.route.is_none() => {
-                blocks.extend(network::sketch(&plan.graph));
-                network::neighbours(&plan.graph)
+            Body::GraphFigure(plan) if with_graphs && plan.route.is_none() => {
+                blocks.extend(graph::summary(&plan.graph));
+                graph::neighbours(&plan.graph)
             }
-            Body::Network(_) | Body::Plane(_) => None,
+            Body::GraphFigure(_) | Body::Plane(_) => None,
         };
         if let Some(mut lines) = lines {
             if !caption.is_empty() {

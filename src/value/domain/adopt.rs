@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{Domain, Sizes};
-use crate::base::fault::{Mistake, Outcome};
-use crate::base::limits::Watch;
+use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::limits::StopToken;
 use crate::value::{Collate, Collated, Map, Set, Value};
 
 /// The domain's value, or in words why there is none. A value of the wrong type is a mistake.
@@ -12,11 +12,11 @@ pub type Adopted = Outcome<Result<Value, String>>;
 
 impl Domain {
     /// Whether the value, just as it is, belongs.
-    pub fn contains(&self, value: &Value, watch: &Watch) -> Outcome<bool> {
+    pub fn contains(&self, value: &Value, token: &StopToken) -> Outcome<bool> {
         match (self, value) {
             (Domain::Routes(routes), Value::Route(_)) => Ok(routes.contains(value)),
             (Domain::Trees(trees), Value::Graph(_)) => Ok(trees.contains(value)),
-            _ => match self.adopt(value, watch)? {
+            _ => match self.adopt(value, token)? {
                 Ok(adopted) => adopted.check_like(value, "compare").map(|()| adopted.equals(value)),
                 Err(_) => Ok(false),
             },
@@ -24,25 +24,25 @@ impl Domain {
     }
 
     /// Takes a value as `verify` is given it: a list may stand for a bag, or for a route.
-    pub fn adopt(&self, value: &Value, watch: &Watch) -> Adopted {
-        watch.check()?;
+    pub fn adopt(&self, value: &Value, token: &StopToken) -> Adopted {
+        token.check()?;
         match self {
             Domain::Elements(set) => adopt_element(set, value),
             Domain::Sets { of, sizes } => {
-                let items = adopt_items(of, *sizes, loose_items(value, "a set")?, watch)?;
+                let items = adopt_items(of, *sizes, loose_items(value, "a set")?, token)?;
                 let wrap = of.as_elements().map(Set::wrap).unwrap_or_default();
                 let set = |items: Vec<Value>| Set::from_iter(items).with_wrap(wrap).into();
                 Ok(items.and_then(without_repeats).map(set))
             }
             Domain::Bags { of, sizes } => {
-                Ok(adopt_items(of, *sizes, loose_items(value, "a bag")?, watch)?.map(Value::bag))
+                Ok(adopt_items(of, *sizes, loose_items(value, "a bag")?, token)?.map(Value::bag))
             }
             Domain::Lists { of, sizes } => {
-                Ok(adopt_items(of, *sizes, list_items(value)?, watch)?.map(Value::list))
+                Ok(adopt_items(of, *sizes, list_items(value)?, token)?.map(Value::list))
             }
             Domain::Permutations(set) => {
                 let items =
-                    adopt_items(&set.clone().into(), Sizes::ANY, list_items(value)?, watch)?;
+                    adopt_items(&set.clone().into(), Sizes::ANY, list_items(value)?, token)?;
                 Ok(items.and_then(without_repeats).and_then(|items| {
                     let given: Set = items.iter().cloned().collect();
                     match set.iter().find(|element| !given.contains(element)) {
@@ -51,7 +51,7 @@ impl Domain {
                     }
                 }))
             }
-            Domain::Maps { keys, values } => adopt_map(keys, values, value.to_map()?, watch),
+            Domain::Maps { keys, values } => adopt_map(keys, values, value.to_map()?, token),
             Domain::Routes(routes) => routes.adopt(value),
             Domain::Trees(trees) => trees.adopt(value),
             Domain::Tilings(tiling) => tiling.adopt(value),
@@ -79,9 +79,9 @@ fn adopt_items(
     of: &Domain,
     sizes: Sizes,
     items: &[Value],
-    watch: &Watch,
+    token: &StopToken,
 ) -> Outcome<Result<Vec<Value>, String>> {
-    let adopted: Vec<_> = items.iter().map(|item| of.adopt(item, watch)).try_collect()?;
+    let adopted: Vec<_> = items.iter().map(|item| of.adopt(item, token)).try_collect()?;
     if !sizes.contains(items.len()) {
         return Ok(Err(format!("its size is {}, not {sizes}", items.len())));
     }
@@ -95,7 +95,7 @@ fn without_repeats(items: Vec<Value>) -> Result<Vec<Value>, String> {
     }
 }
 
-fn adopt_map(keys: &Set, values: &Domain, map: &Map, watch: &Watch) -> Adopted {
+fn adopt_map(keys: &Set, values: &Domain, map: &Map, token: &StopToken) -> Adopted {
     Value::from(map.keys().clone()).check_like(&keys.clone().into(), "compare")?;
     if let Some(extra) = map.keys().iter().find(|key| !keys.contains(key)) {
         return Ok(Err(format!("{} is not one of its keys", extra.brief())));
@@ -105,7 +105,7 @@ fn adopt_map(keys: &Set, values: &Domain, map: &Map, watch: &Watch) -> Adopted {
     }
     let mut adopted = Vec::with_capacity(map.len());
     for (key, value) in map.iter() {
-        match values.adopt(value, watch)? {
+        match values.adopt(value, token)? {
             Ok(value) => adopted.push(value),
             Err(reason) => return Ok(Err(format!("at {}, {reason}", key.brief()))),
         }
@@ -122,7 +122,7 @@ pub(super) fn loose_items<'a>(value: &'a Value, wanted: &str) -> Outcome<&'a [Va
 }
 
 fn list_items(value: &Value) -> Outcome<&[Value]> {
-    let mistake: Mistake = match value {
+    let mistake: Diagnostic = match value {
         Value::List(items) => return Ok(items),
         _ => value.is_not("a list"),
     };

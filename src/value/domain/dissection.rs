@@ -10,8 +10,8 @@ use super::adopt::{Adopted, loose_items};
 use super::shape::{self, Turning};
 use super::tiling::check_cover;
 use super::{Sizes, term};
-use crate::base::fault::{Mistake, Outcome};
-use crate::base::limits::Watch;
+use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::limits::StopToken;
 use crate::value::{Cell, Flow, GO_ON, Set, Value, Visit, Wrap};
 
 /// A value is a set of parts, so it tells where each piece lies both before and after.
@@ -42,23 +42,23 @@ impl Dissection {
         let (sources, target) = (term(terms, 0, shape::regions)?, term(terms, 1, shape::region)?);
         let solid = shape::is_solid(&target);
         if sources.iter().chain([&target]).any(|region| !region.wrap().is_none()) {
-            return Err(Mistake::new("a board that wraps can't be dissected")
+            return Err(Diagnostic::new("a board that wraps can't be dissected")
                 .hint("use `rect` for the flat board")
                 .into());
         }
         if !target.is_empty() && sources.iter().any(|source| shape::is_solid(source) != solid) {
-            return Err(Mistake::new("these regions must be all in the plane or all in space")
+            return Err(Diagnostic::new("these regions must be all in the plane or all in space")
                 .hint("a flat region in space is `box(x, y, 1)`")
                 .into());
         }
         Ok(Dissection { sources, target, sizes, turning: turning.unwrap_or(Turning::usual(solid)) })
     }
 
-    pub(super) fn each(&self, watch: &Watch, visit: &mut Visit) -> Flow {
+    pub(super) fn each(&self, token: &StopToken, visit: &mut Visit) -> Flow {
         if self.sources.iter().map(Set::len).sum::<usize>() != self.target.len() {
             return GO_ON;
         }
-        let cutter = Cutter { dissection: self, watch };
+        let cutter = Cutter { dissection: self, token };
         cutter.cut(&self.sources, &self.target, &[], visit)
     }
 
@@ -114,7 +114,7 @@ fn part(value: &Value) -> Outcome<Part> {
 /// Cuts off, in every way, the piece that holds the first uncut cell.
 struct Cutter<'a> {
     dissection: &'a Dissection,
-    watch: &'a Watch,
+    token: &'a StopToken,
 }
 
 impl Cutter<'_> {
@@ -169,7 +169,7 @@ impl Cutter<'_> {
         visit: &mut dyn FnMut(&[Cell]) -> Flow,
     ) -> Flow {
         for (place, &cell) in border.iter().enumerate() {
-            self.watch.check()?;
+            self.token.check()?;
             let (beside, unseen): (Vec<Cell>, Vec<Cell>) =
                 unseen.iter().partition(|&&other| cell.sides().contains(&other));
             let (piece, border) =
@@ -192,7 +192,7 @@ impl Part {
         let mut owners = BTreeMap::new();
         for (owner, part) in parts.into_iter().enumerate() {
             if shape::is_solid(&part.before) {
-                return Err(Mistake::new("cuts are counted only in the plane")
+                return Err(Diagnostic::new("cuts are counted only in the plane")
                     .hint("`size(d)` is the number of pieces")
                     .into());
             }

@@ -14,10 +14,10 @@ pub use dissection::{Dissection, Part};
 pub use shape::Turning;
 pub use tiling::Tiling;
 
-use super::network::{RouteDomain, RouteKind, TreeDomain};
-use super::{Holdings, Number, Set, Value};
-use crate::base::fault::{Fault, Mistake, Outcome, Place};
-use crate::base::limits::Watch;
+use super::graphs::{RouteDomain, RouteKind, TreeDomain};
+use super::{KindMask, Number, Set, Value};
+use crate::base::fault::{Diagnostic, Fault, Outcome, Place};
+use crate::base::limits::StopToken;
 
 /// Each form says which terms go with it, in order. An inner domain is a `Domain` term or a set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -110,7 +110,7 @@ impl Domain {
     }
 
     /// The domain of a form, given the values of its terms. A mistake is placed at its term.
-    pub fn build(form: DomainForm, terms: &[Value], watch: &Watch) -> Outcome<Domain> {
+    pub fn build(form: DomainForm, terms: &[Value], token: &StopToken) -> Outcome<Domain> {
         let of = || term(terms, 0, Domain::of).map(Arc::new);
         let sizes = |index| {
             if index < terms.len() { term(terms, index, Sizes::of) } else { Ok(Sizes::ANY) }
@@ -120,10 +120,10 @@ impl Domain {
             DomainForm::Bag => Domain::Bags { of: of()?, sizes: sizes(1)? },
             DomainForm::List => Domain::Lists { of: of()?, sizes: sizes(1)? },
             DomainForm::Permutation => {
-                Domain::Permutations(term(terms, 0, |items| different_elements(items, watch))?)
+                Domain::Permutations(term(terms, 0, |items| different_elements(items, token))?)
             }
             DomainForm::Map => Domain::Maps {
-                keys: term(terms, 0, |keys| built_elements(keys, watch))?,
+                keys: term(terms, 0, |keys| built_elements(keys, token))?,
                 values: Arc::new(term(terms, 1, Domain::of)?),
             },
             DomainForm::Route { .. } => Domain::Routes(RouteDomain::build(form, terms)?),
@@ -132,7 +132,7 @@ impl Domain {
                 Domain::Trees(TreeDomain::unlabelled(rooted, sizes(0)?.range())?)
             }
             DomainForm::Tiling { exact, repeated, turning } => {
-                Domain::Tilings(Tiling::new(terms, exact, repeated, turning, watch)?)
+                Domain::Tilings(Tiling::new(terms, exact, repeated, turning, token)?)
             }
             DomainForm::Dissection { turning } => {
                 Domain::Dissections(Dissection::new(terms, sizes(2)?, turning)?)
@@ -195,27 +195,27 @@ impl Domain {
     }
 
     /// The kinds of thing that its values are built from.
-    pub fn holdings(&self) -> Holdings {
-        let of_set = |set: &Set| Holdings::of(&set.clone().into());
+    pub fn kind_mask(&self) -> KindMask {
+        let of_set = |set: &Set| KindMask::of(&set.clone().into());
         let within = match self {
             Domain::Elements(set) => of_set(set),
-            Domain::Sets { of, .. } | Domain::Bags { of, .. } => of.holdings(),
-            Domain::Lists { of, .. } => of.holdings() | Holdings::SEQUENCES,
-            Domain::Permutations(set) => of_set(set) | Holdings::SEQUENCES,
-            Domain::Maps { keys, values } => of_set(keys) | values.holdings(),
-            Domain::Routes(routes) => routes.graph.holdings() | Holdings::SEQUENCES,
-            Domain::Trees(trees) => trees.holdings(),
-            Domain::Tilings(_) | Domain::Dissections(_) => Holdings::CELLS,
-            Domain::Reals { low, .. } => Holdings::of(&low.clone().into()),
+            Domain::Sets { of, .. } | Domain::Bags { of, .. } => of.kind_mask(),
+            Domain::Lists { of, .. } => of.kind_mask() | KindMask::SEQUENCES,
+            Domain::Permutations(set) => of_set(set) | KindMask::SEQUENCES,
+            Domain::Maps { keys, values } => of_set(keys) | values.kind_mask(),
+            Domain::Routes(routes) => routes.graph.kind_mask() | KindMask::SEQUENCES,
+            Domain::Trees(trees) => trees.kind_mask(),
+            Domain::Tilings(_) | Domain::Dissections(_) => KindMask::CELLS,
+            Domain::Reals { low, .. } => KindMask::of(&low.clone().into()),
         };
-        within | Holdings::OTHERS
+        within | KindMask::OTHERS
     }
 }
 
 /// Reads one term of a domain, and places any mistake at it.
 fn term<T>(terms: &[Value], index: usize, read: impl FnOnce(&Value) -> Outcome<T>) -> Outcome<T> {
     read(&terms[index]).map_err(|fault| match fault {
-        Fault::Mistake(mistake) if mistake.place == Place::Unknown => {
+        Fault::Diagnostic(mistake) if mistake.place == Place::Unknown => {
             mistake.at_argument(index).into()
         }
         other => other,
@@ -224,7 +224,7 @@ fn term<T>(terms: &[Value], index: usize, read: impl FnOnce(&Value) -> Outcome<T
 
 fn elements(value: &Value) -> Outcome<Set> {
     let mistake = || value.is_not("a set or a domain");
-    let mistake: Mistake = match value {
+    let mistake: Diagnostic = match value {
         Value::Set(set) => return Ok(set.clone()),
         Value::List(_) | Value::Bag(_) | Value::Tuple(_) | Value::Group(_) => {
             mistake().hint("`set(xs)` makes a set of its items")
@@ -238,9 +238,9 @@ fn elements(value: &Value) -> Outcome<Set> {
 }
 
 /// A set, or the set of a list's items or of a domain's values.
-fn built_elements(value: &Value, watch: &Watch) -> Outcome<Set> {
+fn built_elements(value: &Value, token: &StopToken) -> Outcome<Set> {
     let set = match value {
-        Value::Domain(domain) => domain.values(watch)?,
+        Value::Domain(domain) => domain.values(token)?,
         Value::List(items) => Set::checked(items.to_vec())?,
         _ => elements(value)?,
     };
@@ -249,8 +249,8 @@ fn built_elements(value: &Value, watch: &Watch) -> Outcome<Set> {
 }
 
 /// With a repeat, the orders of the items and those of their set are different things.
-fn different_elements(value: &Value, watch: &Watch) -> Outcome<Set> {
-    let set = built_elements(value, watch)?;
+fn different_elements(value: &Value, token: &StopToken) -> Outcome<Set> {
+    let set = built_elements(value, token)?;
     match value {
         Value::List(items) if items.len() != set.len() => Err(value
             .is_not("items that all differ")

@@ -5,8 +5,8 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::base::fault::{Mistake, Outcome};
-use crate::base::limits::Watch;
+use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::limits::StopToken;
 use crate::value::{Bounds, Cell, Isometry, Set, Value, Wrap, check_elements};
 
 /// How a tile may be moved.
@@ -82,13 +82,13 @@ pub fn is_connected(cells: &[Cell], wrap: Wrap) -> bool {
 }
 
 /// Each free polyomino of this many cells once, in ascending order.
-pub fn polyominoes(size: usize, watch: &Watch) -> Outcome<Vec<Vec<Cell>>> {
+pub fn polyominoes(size: usize, token: &StopToken) -> Outcome<Vec<Vec<Cell>>> {
     // Each further cell more than triples their number, and those of 16 cells pass the limit.
     check_elements(3usize.saturating_pow(size.saturating_sub(1).try_into().unwrap_or(u32::MAX)))?;
     let mut shapes: BTreeSet<_> = (size > 0).then(|| vec![Cell::flat(1, 1)]).into_iter().collect();
     for _ in 1..size {
         for shape in std::mem::take(&mut shapes) {
-            watch.check()?;
+            token.check()?;
             let sides = shape.iter().flat_map(|cell| cell.sides()).sorted().dedup();
             for side in sides.filter(|side| !shape.contains(side)) {
                 let grown = [&shape[..], &[side]].concat();
@@ -114,9 +114,11 @@ pub(super) fn regions(value: &Value) -> Outcome<Vec<Set>> {
     }
     let regions: Vec<Set> = items.iter().map(region).try_collect()?;
     match regions.iter().position(Set::is_empty) {
-        Some(place) => Err(Mistake::new(format!("item {} of this list has no cells", place + 1))
-            .hint("take it out of the list")
-            .into()),
+        Some(place) => {
+            Err(Diagnostic::new(format!("item {} of this list has no cells", place + 1))
+                .hint("take it out of the list")
+                .into())
+        }
         None => Ok(regions),
     }
 }

@@ -9,8 +9,8 @@ use itertools::Itertools;
 use super::adopt::{Adopted, loose_items};
 use super::shape::{self, Turning};
 use super::term;
-use crate::base::fault::{Mistake, Outcome};
-use crate::base::limits::Watch;
+use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::limits::StopToken;
 use crate::value::{Cell, Flow, GO_ON, Set, Value, Visit, check_elements};
 
 /// A value is a set of tiles, so copies of one shape are never told apart.
@@ -40,7 +40,7 @@ impl Tiling {
         exact: bool,
         repeated: bool,
         turning: Option<Turning>,
-        watch: &Watch,
+        token: &StopToken,
     ) -> Outcome<Tiling> {
         let region = term(terms, 0, shape::region)?;
         let solid = shape::is_solid(&region);
@@ -49,7 +49,7 @@ impl Tiling {
         let mut places = BTreeMap::new();
         for listed in term(terms, 1, shape::regions)? {
             if shape::is_solid(&listed) && !solid && !region.is_empty() {
-                let mistake = Mistake::new("a shape in space can't tile a region of the plane");
+                let mistake = Diagnostic::new("a shape in space can't tile a region of the plane");
                 return Err(mistake
                     .hint("a flat region in space is `box(x, y, 1)`")
                     .at_argument(1)
@@ -65,17 +65,17 @@ impl Tiling {
             }
             shapes[place].copies += 1;
         }
-        Tiling { region, shapes, exact, repeated, turning }.without_shared_tiles(watch)
+        Tiling { region, shapes, exact, repeated, turning }.without_shared_tiles(token)
     }
 
     /// Round a narrow torus, two different shapes can cover the same cells.
-    fn without_shared_tiles(mut self, watch: &Watch) -> Outcome<Tiling> {
+    fn without_shared_tiles(mut self, token: &StopToken) -> Outcome<Tiling> {
         if self.region.wrap().is_none() {
             return Ok(self);
         }
         let mut kept: Vec<(Shape, Vec<Vec<Cell>>)> = Vec::new();
         for shape in std::mem::take(&mut self.shapes) {
-            let tiles = self.placements(&shape, watch)?;
+            let tiles = self.placements(&shape, token)?;
             let shares =
                 |others: &[Vec<Cell>]| tiles.iter().any(|tile| others.binary_search(tile).is_ok());
             match kept.iter_mut().find(|(_, others)| shares(others)) {
@@ -84,7 +84,7 @@ impl Tiling {
                 Some(_) => {
                     let message = "two of these shapes can cover the same cells round this board";
                     let hint = "a tile would not tell which shape it is: use a larger board";
-                    return Err(Mistake::new(message).hint(hint).at_argument(1).into());
+                    return Err(Diagnostic::new(message).hint(hint).at_argument(1).into());
                 }
             }
         }
@@ -93,10 +93,10 @@ impl Tiling {
     }
 
     /// Every tile of this shape that lies in the region, once: each sorted, and all in ascending order.
-    pub fn placements(&self, shape: &Shape, watch: &Watch) -> Outcome<Vec<Vec<Cell>>> {
+    pub fn placements(&self, shape: &Shape, token: &StopToken) -> Outcome<Vec<Vec<Cell>>> {
         let mut tiles = Vec::new();
         for (anchor, aspect) in self.region.cells()?.into_iter().cartesian_product(&shape.aspects) {
-            watch.check()?;
+            token.check()?;
             tiles.extend(shape::laid(aspect, anchor, &self.region));
             check_elements(tiles.len())?;
         }
@@ -121,18 +121,18 @@ impl Tiling {
             .position(|shape| shape.aspects.iter().cartesian_product(tile).any(covers))
     }
 
-    pub(super) fn each(&self, watch: &Watch, visit: &mut Visit) -> Flow {
+    pub(super) fn each(&self, token: &StopToken, visit: &mut Visit) -> Flow {
         let cells = self.region.cells()?;
         let mut starting = vec![Vec::new(); cells.len()];
         for (index, shape) in self.shapes.iter().enumerate() {
-            for tile in self.placements(shape, watch)? {
+            for tile in self.placements(shape, token)? {
                 let places =
                     tile.iter().filter_map(|cell| cells.binary_search(cell).ok()).collect_vec();
                 starting[places[0]].push(Tile { shape: index, places, value: self.tile(&tile) });
             }
         }
         let (covered, used) = (vec![false; cells.len()], vec![0; self.shapes.len()]);
-        Laying { tiling: self, starting: &starting, covered, used, tiles: Vec::new(), watch }
+        Laying { tiling: self, starting: &starting, covered, used, tiles: Vec::new(), token }
             .fill(0, visit)
     }
 
@@ -208,13 +208,13 @@ struct Laying<'a> {
     covered: Vec<bool>,
     used: Vec<usize>,
     tiles: Vec<Value>,
-    watch: &'a Watch,
+    token: &'a StopToken,
 }
 
 impl Laying<'_> {
     fn fill(&mut self, from: usize, visit: &mut Visit) -> Flow {
         for place in from..self.covered.len() {
-            self.watch.check()?;
+            self.token.check()?;
             if self.covered[place] {
                 continue;
             }

@@ -5,32 +5,32 @@ use num_integer::Integer;
 use num_traits::{One, Pow, Signed, ToPrimitive};
 
 use super::{BITS, Form, Number, euclid, too_many_digits};
-use crate::base::fault::{Mistake, Outcome};
-use crate::base::limits::Watch;
+use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::limits::StopToken;
 
 impl Number {
     #[inline]
-    pub fn plus(&self, other: &Number, watch: &Watch) -> Outcome<Number> {
+    pub fn plus(&self, other: &Number, token: &StopToken) -> Outcome<Number> {
         self.combine(
             other,
             i64::checked_add,
-            |(a, b), (c, d)| Number::quotient(a * &d + c * &b, b * d, watch),
-            || self.sum().plus(&other.sum()).reduced(watch),
+            |(a, b), (c, d)| Number::quotient(a * &d + c * &b, b * d, token),
+            || self.sum().plus(&other.sum()).reduced(token),
         )
     }
 
     #[inline]
-    pub fn minus(&self, other: &Number, watch: &Watch) -> Outcome<Number> {
+    pub fn minus(&self, other: &Number, token: &StopToken) -> Outcome<Number> {
         self.combine(
             other,
             i64::checked_sub,
-            |(a, b), (c, d)| Number::quotient(a * &d - c * &b, b * d, watch),
-            || self.sum().plus(&other.sum().negated()).reduced(watch),
+            |(a, b), (c, d)| Number::quotient(a * &d - c * &b, b * d, token),
+            || self.sum().plus(&other.sum().negated()).reduced(token),
         )
     }
 
     #[inline]
-    pub fn times(&self, other: &Number, watch: &Watch) -> Outcome<Number> {
+    pub fn times(&self, other: &Number, token: &StopToken) -> Outcome<Number> {
         self.combine(
             other,
             i64::checked_mul,
@@ -38,40 +38,43 @@ impl Number {
                 if b.is_one() && d.is_one() && a.bits() + c.bits() > BITS + 1 {
                     return Err(too_many_digits());
                 }
-                Number::quotient(a * c, b * d, watch)
+                Number::quotient(a * c, b * d, token)
             },
-            || self.sum().times(&other.sum(), watch),
+            || self.sum().times(&other.sum(), token),
         )
     }
 
     /// Multiplies factors of like length, so that a long product is quick to find, or to refuse.
-    pub fn product(factors: &mut dyn Iterator<Item = Number>, watch: &Watch) -> Outcome<Number> {
+    pub fn product(
+        factors: &mut dyn Iterator<Item = Number>,
+        token: &StopToken,
+    ) -> Outcome<Number> {
         let mut partial: Vec<Number> = Vec::new();
         for (mut factor, taken) in factors.zip(1_u64..) {
-            watch.check()?;
+            token.check()?;
             for earlier in partial.drain(partial.len() - taken.trailing_zeros() as usize..).rev() {
-                factor = earlier.times(&factor, watch)?;
+                factor = earlier.times(&factor, token)?;
             }
             partial.push(factor);
         }
-        partial.iter().rev().try_fold(1.into(), |product, factor| factor.times(&product, watch))
+        partial.iter().rev().try_fold(1.into(), |product, factor| factor.times(&product, token))
     }
 
-    pub fn over(&self, other: &Number, watch: &Watch) -> Outcome<Number> {
+    pub fn over(&self, other: &Number, token: &StopToken) -> Outcome<Number> {
         other.check_divisor()?;
         let exactly = |a: i64, b| (a.checked_rem(b)? == 0).then(|| a / b);
         self.combine(
             other,
             exactly,
-            |(a, b), (c, d)| Number::quotient(a * d, b * c, watch),
+            |(a, b), (c, d)| Number::quotient(a * d, b * c, token),
             || {
                 let (mut above, mut below) = (self.clone(), other.clone());
                 while let Form::Roots(sum) = &below.0 {
                     let conjugate = sum.conjugate();
                     (above, below) =
-                        (above.times(&conjugate, watch)?, below.times(&conjugate, watch)?);
+                        (above.times(&conjugate, token)?, below.times(&conjugate, token)?);
                 }
-                above.times(&Number::from(1).over(&below, watch)?, watch)
+                above.times(&Number::from(1).over(&below, token)?, token)
             },
         )
     }
@@ -85,27 +88,27 @@ impl Number {
             other,
             small,
             |(a, b), (c, d)| Number::within_limit((a * d).div_floor(&(b * c)), BigInt::one()),
-            || Ok(self.over(other, &Watch::default())?.sum().floor().into()),
+            || Ok(self.over(other, &StopToken::default())?.sum().floor().into()),
         )
     }
 
     /// What `whole_quotient` leaves: it has the sign of the divisor.
     #[inline]
-    pub fn remainder(&self, other: &Number, watch: &Watch) -> Outcome<Number> {
+    pub fn remainder(&self, other: &Number, token: &StopToken) -> Outcome<Number> {
         other.check_divisor()?;
         let small = |a: i64, b| (b != -1).then(|| a.mod_floor(&b));
         self.combine(
             other,
             small,
-            |(a, b), (c, d)| Number::quotient((a * &d).mod_floor(&(c * &b)), b * d, watch),
-            || self.minus(&self.whole_quotient(other)?.times(other, watch)?, watch),
+            |(a, b), (c, d)| Number::quotient((a * &d).mod_floor(&(c * &b)), b * d, token),
+            || self.minus(&self.whole_quotient(other)?.times(other, token)?, token),
         )
     }
 
     pub fn power(&self, exponent: &Number) -> Outcome<Number> {
         if !exponent.is_integer() {
             let message = format!("an exponent must be a whole number, but this is {exponent}");
-            return Err(Mistake::new(message)
+            return Err(Diagnostic::new(message)
                 .hint("to compare with a root, raise the other side to the power")
                 .into());
         }
@@ -131,23 +134,23 @@ impl Number {
 
     /// For a sum of roots, whose limits end a long run of squarings early.
     fn power_by_squaring(&self, exponent: &BigInt) -> Outcome<Number> {
-        let (watch, one) = (Watch::default(), Number::from(1));
-        let base = if exponent.is_negative() { one.over(self, &watch)? } else { self.clone() };
+        let (token, one) = (StopToken::default(), Number::from(1));
+        let base = if exponent.is_negative() { one.over(self, &token)? } else { self.clone() };
         (0..exponent.bits()).rev().try_fold(one, |power, bit| {
-            let square = power.times(&power, &watch)?;
+            let square = power.times(&power, &token)?;
             square.sum().check_size()?;
-            if exponent.magnitude().bit(bit) { square.times(&base, &watch) } else { Ok(square) }
+            if exponent.magnitude().bit(bit) { square.times(&base, &token) } else { Ok(square) }
         })
     }
 
     /// The greatest common divisor of two integers.
-    pub fn gcd(&self, other: &Number, watch: &Watch) -> Outcome<Number> {
+    pub fn gcd(&self, other: &Number, token: &StopToken) -> Outcome<Number> {
         let small = |a: i64, b: i64| a.unsigned_abs().gcd(&b.unsigned_abs()).try_into().ok();
         self.combine(
             other,
             small,
-            |(a, _), (b, _)| Ok(euclid(a, b, watch)?.into()),
-            || Err(Mistake::new("a root has no divisors").into()),
+            |(a, _), (b, _)| Ok(euclid(a, b, token)?.into()),
+            || Err(Diagnostic::new("a root has no divisors").into()),
         )
     }
 
@@ -173,7 +176,7 @@ impl Number {
     #[inline]
     fn check_divisor(&self) -> Outcome<()> {
         match self.0 {
-            Form::Small(0) => Err(Mistake::new("division by zero")
+            Form::Small(0) => Err(Diagnostic::new("division by zero")
                 .hint("test the divisor first, as in `d != 0 and n / d > 1`")
                 .undefined()),
             _ => Ok(()),

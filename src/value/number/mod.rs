@@ -13,8 +13,8 @@ use num_rational::BigRational;
 use num_traits::{One, Pow, Signed, ToPrimitive, Zero};
 
 use self::roots::Sum;
-use crate::base::fault::{Fault, Mistake, Outcome};
-use crate::base::limits::{DIGITS, Watch};
+use crate::base::fault::{Diagnostic, Fault, Outcome};
+use crate::base::limits::{DIGITS, StopToken};
 
 /// The bits of the least number with too many digits.
 const BITS: u64 = (DIGITS as f64 * std::f64::consts::LOG2_10) as u64 + 1;
@@ -50,8 +50,8 @@ impl Number {
         }
         let above = format!("{whole}{decimals}")
             .parse()
-            .map_err(|_| Mistake::new(format!("`{text}` is not a number")))?;
-        Number::quotient(above, Pow::pow(BigInt::from(10), decimals.len()), &Watch::default())
+            .map_err(|_| Diagnostic::new(format!("`{text}` is not a number")))?;
+        Number::quotient(above, Pow::pow(BigInt::from(10), decimals.len()), &StopToken::default())
     }
 
     #[inline]
@@ -97,17 +97,19 @@ impl Number {
         self.to_rational().map_or_else(|| self.sum().enclosure(bits), |own| (own.clone(), own))
     }
 
-    pub fn square_root(&self, watch: &Watch) -> Outcome<Number> {
+    pub fn square_root(&self, token: &StopToken) -> Outcome<Number> {
         let refusal = |why: &str, hint: &str| {
             let quoted = super::Value::from(self.clone()).brief();
-            Err(Mistake::new(format!("can't take the root of {quoted}, {why}")).hint(hint).into())
+            Err(Diagnostic::new(format!("can't take the root of {quoted}, {why}"))
+                .hint(hint)
+                .into())
         };
         match self.parts() {
             _ if self.is_negative() => {
                 refusal("which is negative", "test it first, as in `x >= 0 and sqrt(x) < 2`")
             }
             Some((above, _)) if above.is_zero() => Ok(self.clone()),
-            Some((above, below)) => Sum::root(above, below, watch),
+            Some((above, below)) => Sum::root(above, below, token),
             None => refusal(
                 "which is irrational",
                 "only roots of fractions are kept exactly: compare the squares instead",
@@ -158,11 +160,11 @@ impl Number {
         }
     }
 
-    fn quotient(above: BigInt, below: BigInt, watch: &Watch) -> Outcome<Number> {
+    fn quotient(above: BigInt, below: BigInt, token: &StopToken) -> Outcome<Number> {
         if below.is_one() {
             return Number::within_limit(above, below);
         }
-        let common = euclid(above.clone(), below.clone(), watch)? * below.signum();
+        let common = euclid(above.clone(), below.clone(), token)? * below.signum();
         Number::within_limit(above / &common, below / &common)
     }
 
@@ -185,9 +187,9 @@ impl Number {
 }
 
 /// The library's binary algorithm can't be interrupted, and is slow when one number is small.
-fn euclid(mut a: BigInt, mut b: BigInt, watch: &Watch) -> Outcome<BigInt> {
+fn euclid(mut a: BigInt, mut b: BigInt, token: &StopToken) -> Outcome<BigInt> {
     while !b.is_zero() {
-        watch.check()?;
+        token.check()?;
         a %= &b;
         std::mem::swap(&mut a, &mut b);
     }
@@ -195,7 +197,7 @@ fn euclid(mut a: BigInt, mut b: BigInt, watch: &Watch) -> Outcome<BigInt> {
 }
 
 fn too_many_digits() -> Fault {
-    Mistake::new("this number passes the limit of 1,000,000 digits")
+    Diagnostic::new("this number passes the limit of 1,000,000 digits")
         .hint("if only a remainder is needed, take `mod` at each step")
         .into()
 }

@@ -14,8 +14,8 @@ use num_rational::BigRational;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::{Form, Number, euclid};
-use crate::base::fault::{Fault, Mistake, Outcome};
-use crate::base::limits::{RADICAND, ROOT_DIGITS, ROOTS, Watch};
+use crate::base::fault::{Diagnostic, Fault, Outcome};
+use crate::base::limits::{RADICAND, ROOT_DIGITS, ROOTS, StopToken};
 
 const ROOT_BITS: u64 = (ROOT_DIGITS as f64 * std::f64::consts::LOG2_10) as u64 + 1;
 
@@ -34,11 +34,11 @@ impl Sum {
     }
 
     /// The root of a positive fraction in lowest terms.
-    pub fn root(above: BigInt, below: BigInt, watch: &Watch) -> Outcome<Number> {
-        let (outside, inside) = split_square(above.magnitude(), watch)?;
-        let (under, radicand) = split_square(below.magnitude(), watch)?;
+    pub fn root(above: BigInt, below: BigInt, token: &StopToken) -> Outcome<Number> {
+        let (outside, inside) = split_square(above.magnitude(), token)?;
+        let (under, radicand) = split_square(below.magnitude(), token)?;
         let terms = vec![(within_radicand(inside.checked_mul(radicand))?, outside.into())];
-        Sum { terms, below: BigInt::from(under) * radicand }.reduced(watch)
+        Sum { terms, below: BigInt::from(under) * radicand }.reduced(token)
     }
 
     /// As a number, if it is in lowest terms already.
@@ -50,11 +50,11 @@ impl Sum {
         }
     }
 
-    pub fn reduced(mut self, watch: &Watch) -> Outcome<Number> {
+    pub fn reduced(mut self, token: &StopToken) -> Outcome<Number> {
         let mut common = self.below.clone();
         for (_, multiple) in &self.terms {
             if !common.is_one() {
-                common = euclid(multiple.clone(), common, watch)?;
+                common = euclid(multiple.clone(), common, token)?;
             }
         }
         if !common.is_one() {
@@ -73,9 +73,11 @@ impl Sum {
             return Err(too_many_roots());
         }
         if bits + self.below.bits() > ROOT_BITS {
-            return Err(Mistake::new("this passes the limit of 20,000 digits in a sum of roots")
-                .hint("powers of a sum of roots, and division by a long one, grow quickly")
-                .into());
+            return Err(Diagnostic::new(
+                "this passes the limit of 20,000 digits in a sum of roots",
+            )
+            .hint("powers of a sum of roots, and division by a long one, grow quickly")
+            .into());
         }
         Ok(())
     }
@@ -105,10 +107,10 @@ impl Sum {
         Sum { terms, below: &self.below * &other.below }
     }
 
-    pub fn times(&self, other: &Sum, watch: &Watch) -> Outcome<Number> {
+    pub fn times(&self, other: &Sum, token: &StopToken) -> Outcome<Number> {
         let mut terms: BTreeMap<u64, BigInt> = BTreeMap::new();
         for (r, a) in &self.terms {
-            watch.check()?;
+            token.check()?;
             for (s, b) in &other.terms {
                 let common = r.gcd(s);
                 let radicand = within_radicand((r / common).checked_mul(s / common))?;
@@ -119,7 +121,7 @@ impl Sum {
             }
         }
         let terms = terms.into_iter().filter(|(_, multiple)| !multiple.is_zero()).collect();
-        Sum { terms, below: &self.below * &other.below }.reduced(watch)
+        Sum { terms, below: &self.below * &other.below }.reduced(token)
     }
 
     /// The sum with the root of one of its primes negated, so that their product is free of that root.
@@ -182,20 +184,20 @@ impl Sum {
 }
 
 /// A positive integer as `outside^2 * inside`, with `inside` square-free.
-fn split_square(integer: &BigUint, watch: &Watch) -> Outcome<(BigUint, u64)> {
+fn split_square(integer: &BigUint, token: &StopToken) -> Outcome<(BigUint, u64)> {
     if let Some(small) = integer.to_u64().filter(|&small| small <= RADICAND) {
         let (outside, inside) = split_small(small);
         return Ok((outside.into(), inside));
     }
     if integer.bits() > 2 * ROOT_BITS {
-        return Err(Mistake::new("this passes the limit of 40,000 digits under a root")
+        return Err(Diagnostic::new("this passes the limit of 40,000 digits under a root")
             .hint("`is_square(n)` tells whether a longer number has a whole root")
             .into());
     }
     // Factoring is hard, so a large number must become small, or a square, once its small primes are out.
     let (mut outside, mut inside, mut rest) = (BigUint::one(), 1_u64, integer.clone());
     for prime in 2..10_000_u64 {
-        watch.check()?;
+        token.check()?;
         while (&rest % (prime * prime)).is_zero() {
             rest /= prime * prime;
             outside *= prime;
@@ -233,14 +235,14 @@ fn split_small(mut rest: u64) -> (u64, u64) {
 
 fn within_radicand(radicand: Option<u64>) -> Outcome<u64> {
     radicand.filter(|&radicand| radicand <= RADICAND).ok_or_else(|| {
-        Mistake::new("this passes the limit of 10^18 for what stays under a root")
+        Diagnostic::new("this passes the limit of 10^18 for what stays under a root")
             .hint("compare squares instead, or test with `is_square(n)`")
             .into()
     })
 }
 
 fn too_many_roots() -> Fault {
-    Mistake::new("this passes the limit of 1,000 terms in a sum of roots")
+    Diagnostic::new("this passes the limit of 1,000 terms in a sum of roots")
         .hint("products of unlike roots, and division by a sum of them, make many new ones")
         .into()
 }
@@ -267,7 +269,7 @@ impl fmt::Display for Sum {
 impl Number {
     /// Reads a number as it is displayed.
     pub fn from_displayed(text: &str) -> Option<Number> {
-        let watch = Watch::default();
+        let token = StopToken::default();
         let rational = |text: &str| match text {
             "" => Some(Number::from(1)),
             "-" => Some(Number::from(-1)),
@@ -278,10 +280,10 @@ impl Number {
             Some((multiple, radicand)) => {
                 let radicand = Number::from(radicand.strip_suffix(')')?.parse::<u64>().ok()?);
                 let multiple = rational(multiple.trim_end_matches(" * "))?;
-                multiple.times(&radicand.square_root(&watch).ok()?, &watch).ok()
+                multiple.times(&radicand.square_root(&token).ok()?, &token).ok()
             }
         };
         let text = text.replace(" - ", " + -");
-        text.split(" + ").map(term).reduce(|sum, term| sum?.plus(&term?, &watch).ok())?
+        text.split(" + ").map(term).reduce(|sum, term| sum?.plus(&term?, &token).ok())?
     }
 }

@@ -13,8 +13,8 @@ pub use point::Point;
 use point::Segment;
 
 use super::{Isometry, Number, Value};
-use crate::base::fault::{Mistake, Outcome};
-use crate::base::limits::{CORNERS, Watch};
+use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::limits::{CORNERS, StopToken};
 
 /// Its corners run anticlockwise from the least, and it turns at each, so one region has one form.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,22 +22,22 @@ pub struct Polygon(Arc<[Point]>);
 
 impl Polygon {
     /// From the points of an outline, in either direction. It must not cross or touch itself.
-    pub fn new(mut outline: Vec<Point>, watch: &Watch) -> Outcome<Polygon> {
+    pub fn new(mut outline: Vec<Point>, token: &StopToken) -> Outcome<Polygon> {
         outline.dedup();
         if outline.first() == outline.last() {
             outline.pop();
         }
         if outline.len() > CORNERS {
-            let mistake = Mistake::new("this passes the limit of 1,000 corners in a polygon");
+            let mistake = Diagnostic::new("this passes the limit of 1,000 corners in a polygon");
             return Err(mistake.hint("cut it into several").into());
         }
-        let mut corners = turning_points(&outline, watch)?;
+        let mut corners = turning_points(&outline, token)?;
         if corners.len() < 3 {
-            let mistake = Mistake::new("this polygon encloses nothing");
+            let mistake = Diagnostic::new("this polygon encloses nothing");
             return Err(mistake.hint("give three or more corners, not all in one line").into());
         }
-        check_simple(&outline, watch)?;
-        if twice_area(&corners, watch)?.is_negative() {
+        check_simple(&outline, token)?;
+        if twice_area(&corners, token)?.is_negative() {
             corners.reverse();
         }
         Ok(Polygon::anticlockwise(corners))
@@ -73,12 +73,12 @@ impl Polygon {
         (extreme(Number::min), extreme(Number::max))
     }
 
-    pub fn area(&self, watch: &Watch) -> Outcome<Number> {
-        twice_area(&self.0, watch)?.over(&2.into(), watch)
+    pub fn area(&self, token: &StopToken) -> Outcome<Number> {
+        twice_area(&self.0, token)?.over(&2.into(), token)
     }
 
-    pub fn shifted(&self, vector: &Point, watch: &Watch) -> Outcome<Polygon> {
-        self.0.iter().map(|corner| corner.plus(vector, watch)).try_collect().map(Polygon)
+    pub fn shifted(&self, vector: &Point, token: &StopToken) -> Outcome<Polygon> {
+        self.0.iter().map(|corner| corner.plus(vector, token)).try_collect().map(Polygon)
     }
 
     /// The point `(x, y)` moves as `cell(x, y)` does.
@@ -86,7 +86,7 @@ impl Polygon {
         let [across, up] = [[1, 0, 0], [0, 1, 0]].map(|axis| motion.vector(axis));
         let [dx, dy, dz] = motion.point([0; 3]);
         if !motion.wrap().is_none() || [across[2], up[2], dz] != [0; 3] {
-            return Err(Mistake::new("only a symmetry of the plane can move a polygon")
+            return Err(Diagnostic::new("only a symmetry of the plane can move a polygon")
                 .hint("take it from a flat board that does not wrap")
                 .into());
         }
@@ -107,18 +107,18 @@ impl Polygon {
         Ok(Polygon::anticlockwise(corners))
     }
 
-    pub fn is_congruent(&self, other: &Polygon, watch: &Watch) -> Outcome<bool> {
-        Ok(self.area(watch)? == other.area(watch)? && self.is_similar(other, watch)?)
+    pub fn is_congruent(&self, other: &Polygon, token: &StopToken) -> Outcome<bool> {
+        Ok(self.area(token)? == other.area(token)? && self.is_similar(other, token)?)
     }
 
     /// Whether some scaling, turning, turning over and shifting carries one onto the other.
-    pub fn is_similar(&self, other: &Polygon, watch: &Watch) -> Outcome<bool> {
+    pub fn is_similar(&self, other: &Polygon, token: &StopToken) -> Outcome<bool> {
         if self.0.len() != other.0.len() {
             return Ok(false);
         }
-        let (own, area) = (self.bends(&other.area(watch)?, watch)?, self.area(watch)?);
+        let (own, area) = (self.bends(&other.area(token)?, token)?, self.area(token)?);
         for face in [other.clone(), other.moved(&Isometry::LEFT_RIGHT)?] {
-            let bends = face.bends(&area, watch)?;
+            let bends = face.bends(&area, token)?;
             if (0..own.len()).any(|start| own[start..].iter().chain(&own[..start]).eq(&bends)) {
                 return Ok(true);
             }
@@ -127,11 +127,11 @@ impl Polygon {
     }
 
     /// What fixes each side's length and the turn after it, if areas were scaled so.
-    fn bends(&self, scale: &Number, watch: &Watch) -> Outcome<Vec<[Number; 3]>> {
-        let vectors: Vec<Point> = self.sides().map(|side| side.vector(watch)).try_collect()?;
+    fn bends(&self, scale: &Number, token: &StopToken) -> Outcome<Vec<[Number; 3]>> {
+        let vectors: Vec<Point> = self.sides().map(|side| side.vector(token)).try_collect()?;
         let bend = |(u, v): (&Point, &Point)| {
-            let measures = [u.dot(u, watch), u.dot(v, watch), u.cross(v, watch)];
-            let [length, ahead, left] = measures.map(|measure| measure?.times(scale, watch));
+            let measures = [u.dot(u, token), u.dot(v, token), u.cross(v, token)];
+            let [length, ahead, left] = measures.map(|measure| measure?.times(scale, token));
             Ok([length?, ahead?, left?])
         };
         vectors.iter().circular_tuple_windows().map(bend).collect()
@@ -141,12 +141,12 @@ impl Polygon {
     ///
     /// They do just when their outlines add up to its own, sides that run against each other
     /// cancelling: that is, when at each point as many sides of each slope arrive as leave.
-    pub fn is_dissected_by(&self, pieces: &[&Polygon], watch: &Watch) -> Outcome<bool> {
+    pub fn is_dissected_by(&self, pieces: &[&Polygon], token: &StopToken) -> Outcome<bool> {
         let mut balance: FxHashMap<(&Point, Option<Number>), i64> = FxHashMap::default();
         for (polygon, weight) in pieces.iter().map(|&piece| (piece, 1)).chain([(self, -1)]) {
-            watch.check()?;
+            token.check()?;
             for side in polygon.sides() {
-                let slope = side.slope(watch)?;
+                let slope = side.slope(token)?;
                 *balance.entry((side.from, slope.clone())).or_default() -= weight;
                 *balance.entry((side.to, slope)).or_default() += weight;
             }
@@ -159,15 +159,15 @@ fn sides(outline: &[Point]) -> impl Iterator<Item = Segment<'_>> {
     outline.iter().circular_tuple_windows().map(|(from, to)| Segment { from, to })
 }
 
-fn twice_area(outline: &[Point], watch: &Watch) -> Outcome<Number> {
+fn twice_area(outline: &[Point], token: &StopToken) -> Outcome<Number> {
     sides(outline)
-        .try_fold(Number::from(0), |sum, side| sum.plus(&side.from.cross(side.to, watch)?, watch))
+        .try_fold(Number::from(0), |sum, side| sum.plus(&side.from.cross(side.to, token)?, token))
 }
 
-fn turning_points(outline: &[Point], watch: &Watch) -> Outcome<Vec<Point>> {
+fn turning_points(outline: &[Point], token: &StopToken) -> Outcome<Vec<Point>> {
     let mut corners = Vec::new();
     for (from, to, next) in outline.iter().circular_tuple_windows() {
-        if (Segment { from, to }).side(next, watch)?.is_ne() {
+        if (Segment { from, to }).side(next, token)?.is_ne() {
             corners.push(to.clone());
         }
     }
@@ -175,15 +175,15 @@ fn turning_points(outline: &[Point], watch: &Watch) -> Outcome<Vec<Point>> {
 }
 
 /// An outline that doubles back is caught too: one of the two sides then meets the other's neighbour.
-fn check_simple(outline: &[Point], watch: &Watch) -> Outcome<()> {
+fn check_simple(outline: &[Point], token: &StopToken) -> Outcome<()> {
     let sides = sides(outline).collect_vec();
     for ((first, one), (second, another)) in sides.iter().enumerate().tuple_combinations() {
         if (2..sides.len() - 1).contains(&(second - first))
-            && let Some(point) = one.meetings(*another, watch)?.first()
+            && let Some(point) = one.meetings(*another, token)?.first()
         {
             let message =
                 format!("this polygon crosses or touches itself at {}", point.value().brief());
-            return Err(Mistake::new(message)
+            return Err(Diagnostic::new(message)
                 .hint("list the corners in their order round the outline")
                 .into());
         }

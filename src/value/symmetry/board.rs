@@ -4,18 +4,18 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::group::closure;
-use super::holdings::descend;
-use super::{Group, Holdings, Isometry, Transform};
-use crate::base::fault::{Mistake, Outcome};
-use crate::base::limits::{ELEMENTS, Watch};
+use super::kind_mask::descend;
+use super::{Group, Isometry, KindMask, Transform};
+use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::limits::{ELEMENTS, StopToken};
 use crate::value::{Bounds, Cell, Point, Polygon, Set, Value, Wrap};
 
 impl Group {
     /// Every motion that carries the board onto itself, with shifts where it wraps.
-    pub fn of_board(board: &Set, rotations_only: bool, watch: &Watch) -> Outcome<Group> {
+    pub fn of_board(board: &Set, rotations_only: bool, token: &StopToken) -> Outcome<Group> {
         let (cells, wrap) = (board.cells()?, board.wrap());
         let Some(mut bounds) = Bounds::of(cells.iter().copied()) else {
-            return Ok(Group::generated(Vec::new(), None).acting_on(Holdings::CELLS));
+            return Ok(Group::generated(Vec::new(), None).acting_on(KindMask::CELLS));
         };
         let periods = wrap.periods();
         for (axis, period) in periods.into_iter().enumerate() {
@@ -24,7 +24,7 @@ impl Group {
             }
         }
         // On a torus the holes settle the matter too, and are usually fewer.
-        let holes = periods[1].map(|_| Set::block(bounds, watch)?.difference(board)).transpose()?;
+        let holes = periods[1].map(|_| Set::block(bounds, token)?.difference(board)).transpose()?;
         let witness = holes.as_ref().filter(|holes| holes.len() < board.len()).unwrap_or(board);
         let witnesses = witness.cells()?;
 
@@ -36,7 +36,7 @@ impl Group {
         for turn in turns {
             let [across, up, _] = periods.map(|period| 0..period.unwrap_or(1));
             for (dx, dy) in itertools::iproduct!(across, up) {
-                watch.check()?;
+                token.check()?;
                 let Some(motion) = turn.then(&Isometry::shift([dx, dy, 0])).round(wrap) else {
                     continue;
                 };
@@ -44,23 +44,23 @@ impl Group {
                     |&cell: &Cell| motion.cell(cell).is_ok_and(|to| witness.contains(&to.into()));
                 if !known.contains(&motion) && witnesses.iter().all(stays) {
                     generators.push(Transform::from(motion));
-                    let elements = closure(&generators, ELEMENTS, watch)?.ok_or_else(too_large)?;
+                    let elements = closure(&generators, ELEMENTS, token)?.ok_or_else(too_large)?;
                     known = elements.iter().map(|element| *element.isometry()).collect();
                 }
             }
         }
-        Ok(Group::generated(generators, Some(known.len().into())).acting_on(Holdings::CELLS))
+        Ok(Group::generated(generators, Some(known.len().into())).acting_on(KindMask::CELLS))
     }
 }
 
-fn too_large() -> Mistake {
-    Mistake::new("this board's symmetries pass the limit of 10,000,000 elements")
+fn too_large() -> Diagnostic {
+    Diagnostic::new("this board's symmetries pass the limit of 10,000,000 elements")
         .hint("use a smaller board, or single transforms such as `half_turn`")
 }
 
 /// The value, shifted until its cells touch file 1 and rank 1 (and level 1). Round a board that
 /// wraps any of its cells can be brought there, so there are several results.
-pub fn pushed(value: &Value, watch: &Watch) -> Outcome<Vec<Value>> {
+pub fn pushed(value: &Value, token: &StopToken) -> Outcome<Vec<Value>> {
     let (mut cells, mut polygons, mut wrap) = (Vec::new(), Vec::new(), Wrap::NONE);
     descend(value, &mut |part| {
         polygons.extend(part.as_polygon().cloned());
@@ -83,7 +83,7 @@ pub fn pushed(value: &Value, watch: &Watch) -> Outcome<Vec<Value>> {
         }
     });
     let images = itertools::iproduct!(across, up, out).map(|(dx, dy, dz)| {
-        watch.check()?;
+        token.check()?;
         Transform::from(Isometry::shift([dx, dy, dz])).image(value)
     });
     images.collect()
@@ -97,7 +97,7 @@ fn pushed_polygons(value: &Value, polygons: &[Polygon]) -> Outcome<Value> {
     };
     let vector = Point { x: low.x.negated().stepped(1), y: low.y.negated().stepped(1) };
     let pair = |polygon: &Polygon| {
-        Ok((polygon.clone().into(), polygon.shifted(&vector, &Watch::default())?.into()))
+        Ok((polygon.clone().into(), polygon.shifted(&vector, &StopToken::default())?.into()))
     };
     Transform::from_pairs(polygons.iter().map(pair).collect::<Outcome<Vec<_>>>()?).image(value)
 }

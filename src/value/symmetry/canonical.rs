@@ -3,21 +3,21 @@
 use itertools::Itertools;
 
 use super::board::pushed;
-use super::holdings::{any_part, descend};
+use super::kind_mask::{any_part, descend};
 use super::transform::check_one_side;
-use super::{Group, Holdings, Transform};
+use super::{Group, KindMask, Transform};
 use crate::base::fault::Outcome;
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 use crate::value::{Collate, Set, Value, inward};
 
 impl Group {
     /// The least image; with translations, the least of those pushed against file 1 and rank 1.
-    pub fn canonical(&self, value: &Value, watch: &Watch) -> Outcome<Value> {
+    pub fn canonical(&self, value: &Value, token: &StopToken) -> Outcome<Value> {
         self.check_maps(value)?;
         let mut least: Option<Value> = None;
-        self.each_image(value, watch, &mut |mut image| {
+        self.each_image(value, token, &mut |mut image| {
             if !self.blocks().is_empty() {
-                image = Renaming::least(&image, self.blocks(), watch)?;
+                image = Renaming::least(&image, self.blocks(), token)?;
             }
             least = least.take().into_iter().chain([image]).min();
             Ok(())
@@ -29,14 +29,14 @@ impl Group {
     pub(super) fn each_image(
         &self,
         value: &Value,
-        watch: &Watch,
+        token: &StopToken,
         visit: &mut dyn FnMut(Value) -> Outcome<()>,
     ) -> Outcome<()> {
-        for element in self.core(watch)? {
-            watch.check()?;
+        for element in self.core(token)? {
+            token.check()?;
             let image = element.image(value)?;
             match self.translates() {
-                true => pushed(&image, watch)?.into_iter().try_for_each(&mut *visit)?,
+                true => pushed(&image, token)?.into_iter().try_for_each(&mut *visit)?,
                 false => visit(image)?,
             }
         }
@@ -63,7 +63,7 @@ impl Group {
 
     /// Refuses a value with a map whose keys and values both hold numbers that the group moves.
     pub fn check_maps(&self, value: &Value) -> Outcome<()> {
-        if !self.moves().meets(Holdings::NUMBERS) {
+        if !self.moves().meets(KindMask::NUMBERS) {
             return Ok(());
         }
         let moved = |number: &Value| self.moves_singly(number);
@@ -99,12 +99,12 @@ struct Least {
 }
 
 impl Renaming<'_> {
-    pub fn least(value: &Value, blocks: &[Set], watch: &Watch) -> Outcome<Value> {
+    pub fn least(value: &Value, blocks: &[Set], token: &StopToken) -> Outcome<Value> {
         let named = vec![Vec::new(); blocks.len()];
         let mut renaming = Renaming { value, blocks, named, choices: Vec::new(), least: None };
         renaming.name_in_order(value)?;
-        let mut twins = renaming.twins(watch)?;
-        renaming.try_orders(&mut twins, watch)?;
+        let mut interchangeable = renaming.interchangeable(token)?;
+        renaming.try_orders(&mut interchangeable, token)?;
         Ok(renaming.least.map_or_else(|| value.clone(), |least| least.image))
     }
 
@@ -140,7 +140,7 @@ impl Renaming<'_> {
     }
 
     /// The unnamed members with their blocks, in classes within which a swap changes nothing.
-    fn twins(&self, watch: &Watch) -> Outcome<Vec<(usize, Vec<Value>)>> {
+    fn interchangeable(&self, token: &StopToken) -> Outcome<Vec<(usize, Vec<Value>)>> {
         let mut unnamed = Vec::new();
         descend(self.value, &mut |part| {
             let block = self.block_of(part);
@@ -152,7 +152,7 @@ impl Renaming<'_> {
             unnamed.into_iter().sorted().dedup_by(|a, b| a.1.equals(&b.1))
         {
             for (_, class) in classes.iter_mut().filter(|class| class.0 == block) {
-                watch.check()?;
+                token.check()?;
                 let swap = [(member.clone(), class[0].clone()), (class[0].clone(), member.clone())];
                 if Transform::from_pairs(swap).image(self.value)?.equals(self.value) {
                     class.push(member);
@@ -202,14 +202,21 @@ impl Renaming<'_> {
     }
 
     /// Gives how many of the choices at hand may still lead to something new.
-    fn try_orders(&mut self, twins: &mut [(usize, Vec<Value>)], watch: &Watch) -> Outcome<usize> {
-        watch.check()?;
-        let Some(&(block, _)) = twins.iter().find(|(_, members)| !members.is_empty()) else {
+    fn try_orders(
+        &mut self,
+        interchangeable: &mut [(usize, Vec<Value>)],
+        token: &StopToken,
+    ) -> Outcome<usize> {
+        token.check()?;
+        let Some(&(block, _)) = interchangeable.iter().find(|(_, members)| !members.is_empty())
+        else {
             return self.compare();
         };
-        let is_bounded = twins.iter().filter(|class| !class.1.is_empty()).count() >= WORTH_BOUNDING;
+        let is_bounded =
+            interchangeable.iter().filter(|class| !class.1.is_empty()).count() >= WORTH_BOUNDING;
         let mut candidates = Vec::new();
-        for (class, (_, members)) in twins.iter().enumerate().filter(|(_, class)| class.0 == block)
+        for (class, (_, members)) in
+            interchangeable.iter().enumerate().filter(|(_, class)| class.0 == block)
         {
             let Some(member) = members.last() else { continue };
             self.named[block].push(member.clone());
@@ -223,11 +230,11 @@ impl Renaming<'_> {
             {
                 break;
             }
-            self.choices.extend(twins[class].1.pop());
+            self.choices.extend(interchangeable[class].1.pop());
             self.named[block].push(self.choices[depth].clone());
-            let kept = inward(|| self.try_orders(twins, watch))?;
+            let kept = inward(|| self.try_orders(interchangeable, token))?;
             self.named[block].pop();
-            twins[class].1.extend(self.choices.pop());
+            interchangeable[class].1.extend(self.choices.pop());
             if kept < depth {
                 return Ok(kept);
             }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::canonical::Renaming;
 use super::{Group, Transform};
 use crate::base::fault::Outcome;
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 use crate::value::{Number, Set, Value, inward};
 
 /// Any two factors move different parts, or different kinds of thing, so they commute.
@@ -36,16 +36,16 @@ impl Equivalence {
         only.reach.iter().all(|&reach| reach == Reach::Whole).then_some(&only.group)
     }
 
-    pub fn order(&self, watch: &Watch) -> Outcome<Number> {
+    pub fn order(&self, token: &StopToken) -> Outcome<Number> {
         let orders: Vec<Number> =
-            self.factors.iter().map(|it| it.group.size(watch)).try_collect()?;
-        Number::product(&mut orders.into_iter(), watch)
+            self.factors.iter().map(|it| it.group.size(token)).try_collect()?;
+        Number::product(&mut orders.into_iter(), token)
     }
 
     /// A value that two solutions share just when they are one. `whole` is the tuple of their parts, or the only part.
-    pub fn class_of(&self, whole: &Value, watch: &Watch) -> Outcome<Value> {
+    pub fn class_of(&self, whole: &Value, token: &StopToken) -> Outcome<Value> {
         if let Some(group) = self.plain() {
-            return group.canonical(whole, watch);
+            return group.canonical(whole, token);
         }
         let is_one_part = self.factors.iter().all(|factor| factor.reach.len() == 1);
         let parts = if is_one_part { std::slice::from_ref(whole) } else { whole.items()? };
@@ -59,12 +59,12 @@ impl Equivalence {
             let naming = factor.name_blocks(&mut blocks);
             images = images
                 .iter()
-                .map(|parts| factor.images(parts, &naming, watch))
+                .map(|parts| factor.images(parts, &naming, token))
                 .flatten_ok()
                 .try_collect()?;
         }
         let least =
-            images.into_iter().map(|parts| Renaming::least(&Value::tuple(parts), &blocks, watch));
+            images.into_iter().map(|parts| Renaming::least(&Value::tuple(parts), &blocks, token));
         least.process_results(|least| least.min().unwrap_or_else(|| whole.clone()))
     }
 }
@@ -86,13 +86,13 @@ impl Factor {
         &self,
         parts: &[Value],
         naming: &Transform,
-        watch: &Watch,
+        token: &StopToken,
     ) -> Outcome<Vec<Vec<Value>>> {
         let places = self.reach.iter().positions(|&reach| reach != Reach::Nothing).collect_vec();
         let reached = Value::tuple(places.iter().map(|&place| parts[place].clone()));
         self.group.check_maps(&reached)?;
         let mut images = Vec::new();
-        self.group.each_image(&reached, watch, &mut |image| {
+        self.group.each_image(&reached, token, &mut |image| {
             let mut parts = parts.to_vec();
             for (&place, part) in places.iter().zip(image.items()?) {
                 parts[place] = naming.image(part)?;

@@ -11,9 +11,9 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 
 use super::joining::{about_origin, closed_blocks, wrapped_alike};
-use super::{Holdings, Isometry, Transform};
-use crate::base::fault::{Fault, Mistake, Outcome};
-use crate::base::limits::{ELEMENTS, Watch};
+use super::{Isometry, KindMask, Transform};
+use crate::base::fault::{Diagnostic, Fault, Outcome};
+use crate::base::limits::{ELEMENTS, StopToken};
 use crate::value::collation::{self, refine_collation};
 use crate::value::{Collate, Collated, Flow, GO_ON, Number, Set, Value, Visit};
 
@@ -32,7 +32,7 @@ struct Structure {
     /// Disjoint sets of two or more, which the core carries onto one another.
     blocks: Vec<Set>,
     translates: bool,
-    moves: Holdings,
+    moves: KindMask,
     core_size: Option<BigUint>,
     core: OnceLock<Vec<Transform>>,
 }
@@ -44,13 +44,13 @@ impl Group {
     }
 
     pub fn permutations(set: Set) -> Group {
-        let moves = [set.first(), set.last()].iter().flatten().map(Holdings::kind_of).collect();
+        let moves = [set.first(), set.last()].iter().flatten().map(KindMask::kind_of).collect();
         let blocks = if set.len() > 1 { vec![set] } else { Vec::new() };
         Group::assemble(Vec::new(), blocks, false, None).acting_on(moves)
     }
 
     pub fn translations() -> Group {
-        Group::assemble(Vec::new(), Vec::new(), true, None).acting_on(Holdings::CELLS)
+        Group::assemble(Vec::new(), Vec::new(), true, None).acting_on(KindMask::CELLS)
     }
 
     pub fn reversal() -> Group {
@@ -71,11 +71,11 @@ impl Group {
     }
 
     /// The group that all of these generate.
-    pub fn join(groups: &[Group], watch: &Watch) -> Outcome<Group> {
+    pub fn join(groups: &[Group], token: &StopToken) -> Outcome<Group> {
         if let [only] = groups {
             return Ok(only.clone());
         }
-        let moves: Holdings = groups.iter().map(Group::moves).collect();
+        let moves: KindMask = groups.iter().map(Group::moves).collect();
         let translates = groups.iter().any(Group::translates);
         let blocks = groups.iter().flat_map(Group::blocks).cloned().collect_vec();
         let generators = groups.iter().flat_map(|group| &group.0.generators).cloned().collect_vec();
@@ -84,7 +84,7 @@ impl Group {
         } else {
             wrapped_alike(generators)?
         };
-        let blocks = closed_blocks(blocks, &generators, watch)?;
+        let blocks = closed_blocks(blocks, &generators, token)?;
         let apart = groups.iter().tuple_combinations().all(|(a, b)| !a.moves().meets(b.moves()));
         let sizes = groups.iter().map(|group| group.0.core_size.clone());
         let size = sizes.product::<Option<BigUint>>().filter(|_| apart);
@@ -106,21 +106,21 @@ impl Group {
     }
 
     /// Says what the group is about, even if it happens to move nothing.
-    pub fn acting_on(mut self, kinds: Holdings) -> Group {
+    pub fn acting_on(mut self, kinds: KindMask) -> Group {
         Arc::make_mut(&mut self.0).moves = self.0.moves | kinds;
         self
     }
 
-    pub fn moves(&self) -> Holdings {
+    pub fn moves(&self) -> KindMask {
         self.0.moves
     }
 
     /// Refuses a group of a type that is not held. `holder` begins a clause: "the unknowns hold".
-    pub fn check_held(&self, held: Holdings, holder: &str) -> Outcome<()> {
-        if self.moves() == Holdings::NOTHING || self.moves().meets(held) {
+    pub fn check_held(&self, held: KindMask, holder: &str) -> Outcome<()> {
+        if self.moves() == KindMask::NOTHING || self.moves().meets(held) {
             return Ok(());
         }
-        Err(Mistake::new(format!("this acts on {}, but {holder} none", self.moves().words()))
+        Err(Diagnostic::new(format!("this acts on {}, but {holder} none", self.moves().words()))
             .hint("leave it out, or give a group of the things that are held")
             .into())
     }
@@ -157,14 +157,14 @@ impl Group {
     }
 
     /// The elements of the core, in ascending order from the identity.
-    pub fn core(&self, watch: &Watch) -> Outcome<&[Transform]> {
-        self.core_within(ELEMENTS, watch)?.ok_or_else(too_many)
+    pub fn core(&self, token: &StopToken) -> Outcome<&[Transform]> {
+        self.core_within(ELEMENTS, token)?.ok_or_else(too_many)
     }
 
-    fn core_within(&self, cap: usize, watch: &Watch) -> Outcome<Option<&[Transform]>> {
+    fn core_within(&self, cap: usize, token: &StopToken) -> Outcome<Option<&[Transform]>> {
         if self.0.core.get().is_none()
             && self.0.core_size.as_ref().is_none_or(|size| *size <= cap.into())
-            && let Some(elements) = closure(&self.0.generators, cap, watch)?
+            && let Some(elements) = closure(&self.0.generators, cap, token)?
         {
             self.0.core.get_or_init(|| elements);
         }
@@ -172,8 +172,8 @@ impl Group {
     }
 
     /// One element of the core for each class that the blocks' permutations don't join.
-    fn leaders(&self, watch: &Watch) -> Outcome<Vec<Transform>> {
-        let core = self.core(watch)?.iter();
+    fn leaders(&self, token: &StopToken) -> Outcome<Vec<Transform>> {
+        let core = self.core(token)?.iter();
         core.map(|element| self.leader(element))
             .process_results(|all| all.unique_by(|each| Collated(each.clone())).collect())
     }
@@ -189,67 +189,67 @@ impl Group {
         transform.then(&Transform::from_pairs(sorting))
     }
 
-    pub fn size(&self, watch: &Watch) -> Outcome<Number> {
+    pub fn size(&self, token: &StopToken) -> Outcome<Number> {
         if self.translates() {
             return Err(infinite());
         }
         let classes: Number = match &self.0.core_size {
             Some(size) if self.blocks().is_empty() => size.clone().into(),
             _ if self.0.generators.is_empty() => 1.into(),
-            _ => self.leaders(watch)?.len().into(),
+            _ => self.leaders(token)?.len().into(),
         };
         let factors = self.blocks().iter().flat_map(|block| 2..=block.len());
-        Number::product(&mut factors.map(Number::from).chain([classes]), watch)
+        Number::product(&mut factors.map(Number::from).chain([classes]), token)
     }
 
     /// Every element, from the identity. None if there are more than `cap`.
-    pub fn elements(&self, cap: usize, watch: &Watch) -> Outcome<Option<Vec<Transform>>> {
+    pub fn elements(&self, cap: usize, token: &StopToken) -> Outcome<Option<Vec<Transform>>> {
         let mut factors = self.blocks().iter().flat_map(|block| 2..=block.len());
         let within = |size: usize, factor| size.checked_mul(factor).filter(|&size| size <= cap);
         if self.translates()
             || factors.try_fold(1, within).is_none()
-            || self.core_within(cap, watch)?.is_none()
+            || self.core_within(cap, token)?.is_none()
         {
             return Ok(None);
         }
         let mut elements = Vec::new();
-        let flow = self.each(watch, &mut |element| {
+        let flow = self.each(token, &mut |element| {
             elements.push(element.to_transform()?.clone());
             if elements.len() > cap { Ok(ControlFlow::Break(())) } else { GO_ON }
         })?;
         Ok(flow.is_continue().then_some(elements))
     }
 
-    pub fn each(&self, watch: &Watch, visit: &mut Visit) -> Flow {
+    pub fn each(&self, token: &StopToken, visit: &mut Visit) -> Flow {
         if self.translates() {
             return Err(infinite());
         }
-        for leader in self.leaders(watch)? {
-            if each_permuted(&leader, self.blocks(), watch, visit)?.is_break() {
+        for leader in self.leaders(token)? {
+            if each_permuted(&leader, self.blocks(), token, visit)?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
         }
         GO_ON
     }
 
-    pub fn contains(&self, transform: &Transform, watch: &Watch) -> Outcome<bool> {
+    pub fn contains(&self, transform: &Transform, token: &StopToken) -> Outcome<bool> {
         let sought = if self.translates() {
             transform.with_isometry(transform.isometry().unshifted())
         } else {
             transform.clone()
         };
         if self.blocks().is_empty() {
-            return Ok(collation::position(self.core(watch)?, &sought).is_some());
+            return Ok(collation::position(self.core(token)?, &sought).is_some());
         }
         let leader = self.leader(&sought)?;
-        Ok(self.leaders(watch)?.iter().any(|other| other.equals(&leader)))
+        Ok(self.leaders(token)?.iter().any(|other| other.equals(&leader)))
     }
 
     /// Whether every element leaves the value unchanged.
-    pub fn keeps(&self, value: &Value, watch: &Watch) -> Outcome<bool> {
+    pub fn keeps(&self, value: &Value, token: &StopToken) -> Outcome<bool> {
         self.check_maps(value)?;
         for generator in self.generators()? {
-            watch.check()?;
+            token.check()?;
             if !generator.keeps(value)? {
                 return Ok(false);
             }
@@ -258,24 +258,24 @@ impl Group {
     }
 
     /// The same group, generated in a way that depends on its elements alone, if they are few.
-    pub fn in_standard_form(&self, watch: &Watch) -> Outcome<Group> {
-        let Some(mut elements) = self.elements(MOST_STANDARDISED, watch)? else {
+    pub fn in_standard_form(&self, token: &StopToken) -> Outcome<Group> {
+        let Some(mut elements) = self.elements(MOST_STANDARDISED, token)? else {
             return Ok(self.clone());
         };
         elements.sort_unstable();
         let mut group = Group::generated(Vec::new(), None);
         for element in elements {
-            if !group.contains(&element, watch)? {
+            if !group.contains(&element, token)? {
                 group = Group::generated([group.core_generators(), &[element]].concat(), None);
             }
         }
         Ok(group.acting_on(self.moves()))
     }
 
-    pub fn same_as(&self, other: &Group, watch: &Watch) -> Outcome<bool> {
+    pub fn same_as(&self, other: &Group, token: &StopToken) -> Outcome<bool> {
         for (inner, outer) in [(self, other), (other, self)] {
             for generator in inner.generators()? {
-                if !outer.contains(&generator, watch)? {
+                if !outer.contains(&generator, token)? {
                     return Ok(false);
                 }
             }
@@ -287,18 +287,18 @@ impl Group {
         (Collated((&self.0.generators, &self.0.blocks)), self.0.translates)
     }
 
-    fn form(&self) -> (&[Transform], &[Set], bool, Holdings) {
+    fn form(&self) -> (&[Transform], &[Set], bool, KindMask) {
         (&self.0.generators, &self.0.blocks, self.0.translates, self.0.moves)
     }
 }
 
-fn each_permuted(first: &Transform, blocks: &[Set], watch: &Watch, visit: &mut Visit) -> Flow {
-    watch.check()?;
+fn each_permuted(first: &Transform, blocks: &[Set], token: &StopToken, visit: &mut Visit) -> Flow {
+    token.check()?;
     let Some((block, others)) = blocks.split_first() else { return visit(first.clone().into()) };
     let items = block.items()?;
     for images in items.iter().cloned().permutations(items.len()) {
         let permuted = first.then(&Transform::from_pairs(items.iter().cloned().zip(images)))?;
-        if each_permuted(&permuted, others, watch, visit)?.is_break() {
+        if each_permuted(&permuted, others, token, visit)?.is_break() {
             return Ok(ControlFlow::Break(()));
         }
     }
@@ -309,12 +309,12 @@ fn each_permuted(first: &Transform, blocks: &[Set], watch: &Watch, visit: &mut V
 pub(super) fn closure(
     generators: &[Transform],
     cap: usize,
-    watch: &Watch,
+    token: &StopToken,
 ) -> Outcome<Option<Vec<Transform>>> {
     let mut known = FxHashSet::from_iter([Collated(Transform::identity())]);
     let mut waiting = std::collections::VecDeque::from([Transform::identity()]);
     while let Some(element) = waiting.pop_front() {
-        watch.check()?;
+        token.check()?;
         if element.isometry().is_endless_shift() {
             return Err(different_centres());
         }
@@ -332,21 +332,23 @@ pub(super) fn closure(
 }
 
 fn too_many() -> Fault {
-    Mistake::new("listing this group would pass the limit of 10,000,000 elements")
+    Diagnostic::new("listing this group would pass the limit of 10,000,000 elements")
         .hint("`permutations(s)` need not be listed, and may be of any size")
         .into()
 }
 
 fn infinite() -> Fault {
-    Mistake::new("there are infinitely many translations, so they can't be counted or walked")
+    Diagnostic::new("there are infinitely many translations, so they can't be counted or walked")
         .hint("use them in `canonical` or `up to`")
         .into()
 }
 
 fn different_centres() -> Fault {
-    Mistake::new("these symmetries have no common centre, so together they shift cells without end")
-        .hint("take them all from one board, or add `translations`")
-        .into()
+    Diagnostic::new(
+        "these symmetries have no common centre, so together they shift cells without end",
+    )
+    .hint("take them all from one board, or add `translations`")
+    .into()
 }
 
 impl PartialEq for Group {

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::Transform;
-use crate::base::fault::{Mistake, Outcome};
-use crate::base::limits::Watch;
+use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::limits::StopToken;
 use crate::value::{Set, Value};
 
 /// Beside all the translations, only a generator's turn or reflection matters.
@@ -15,7 +15,7 @@ pub fn about_origin(generators: Vec<Transform>, blocks: &[Set]) -> Outcome<Vec<T
     if generators.iter().any(lists_cells)
         || blocks.iter().filter_map(Set::first).any(|v| is_cell(&v))
     {
-        return Err(Mistake::new(
+        return Err(Diagnostic::new(
             "`translations` can't be joined to a group that moves cells one by one",
         )
         .hint("join it to the `symmetries` or `rotations` of a board, not of a graph")
@@ -29,7 +29,7 @@ pub fn wrapped_alike(generators: Vec<Transform>) -> Outcome<Vec<Transform>> {
     let wrap = generators.iter().map(|each| each.isometry().wrap()).max().unwrap_or_default();
     let wrapped = |generator: &Transform| match generator.isometry().round(wrap) {
         Some(isometry) => Ok(generator.with_isometry(isometry)),
-        None => Err(Mistake::new("these symmetries belong to boards that wrap differently")
+        None => Err(Diagnostic::new("these symmetries belong to boards that wrap differently")
             .hint("take them all from one board")
             .into()),
     };
@@ -41,16 +41,16 @@ pub fn wrapped_alike(generators: Vec<Transform>) -> Outcome<Vec<Transform>> {
 pub fn closed_blocks(
     mut waiting: Vec<Set>,
     generators: &[Transform],
-    watch: &Watch,
+    token: &StopToken,
 ) -> Outcome<Vec<Set>> {
     if !waiting.is_empty() {
         // Refuses motions with no common centre, whose images would never end.
         let motions = generators.iter().map(|each| (*each.isometry()).into()).collect();
-        super::Group::generated(motions, None).core(watch)?;
+        super::Group::generated(motions, None).core(token)?;
     }
     let mut blocks: Vec<Set> = Vec::new();
     while let Some(mut block) = waiting.pop() {
-        watch.check()?;
+        token.check()?;
         if blocks.iter().any(|known| block.is_subset(known)) {
             continue;
         }

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::Isometry;
-use super::holdings::{Holdings, any_part};
-use crate::base::fault::{Mistake, Outcome};
+use super::kind_mask::{KindMask, any_part};
+use crate::base::fault::{Diagnostic, Outcome};
 use crate::value::collation::{self, refine_collation};
-use crate::value::{self, Cell, Collate, Collated, Map, Part, Set, Value, network};
+use crate::value::{self, Cell, Collate, Collated, Map, Part, Set, Value, graphs};
 
 /// Transforms that act alike collate as equal, and the identity is the least.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -22,7 +22,7 @@ struct Action {
     /// Each value that does not go where the isometry sends it, with its image, in ascending order.
     listed: Vec<(Value, Value)>,
     isometry: Isometry,
-    moves: Holdings,
+    moves: KindMask,
 }
 
 impl Transform {
@@ -42,18 +42,18 @@ impl Transform {
 
     fn assemble(isometry: Isometry, mut listed: Vec<(Value, Value)>, reverses: bool) -> Transform {
         collation::sort_distinct(&mut listed);
-        let mut moves = listed.iter().map(|(value, _)| Holdings::kind_of(value)).collect();
+        let mut moves = listed.iter().map(|(value, _)| KindMask::kind_of(value)).collect();
         if !isometry.is_identity() {
-            moves |= Holdings::CELLS;
+            moves |= KindMask::CELLS;
         }
         if reverses {
-            moves |= Holdings::SEQUENCES;
+            moves |= KindMask::SEQUENCES;
         }
         Transform(Arc::new(Action { reverses, listed, isometry, moves }))
     }
 
     pub fn is_identity(&self) -> bool {
-        self.moves() == Holdings::NOTHING
+        self.moves() == KindMask::NOTHING
     }
 
     /// Whether it runs outermost routes and lists backwards.
@@ -86,7 +86,7 @@ impl Transform {
     }
 
     /// The kinds of thing that it moves.
-    pub fn moves(&self) -> Holdings {
+    pub fn moves(&self) -> KindMask {
         self.0.moves
     }
 
@@ -173,13 +173,13 @@ impl Transform {
                 after: self.apply_to_set(&part.after, false)?,
             }),
             Value::Polygon(_) if self.listed().iter().any(|pair| pair.0.as_cell().is_some()) => {
-                return Err(Mistake::new("a transform that lists cells can't move a polygon")
+                return Err(Diagnostic::new("a transform that lists cells can't move a polygon")
                     .hint("take a turn or a mirror from a board, as in `half_turn(chessboard)`")
                     .into());
             }
             Value::Polygon(polygon) => polygon.moved(&self.0.isometry)?.into(),
             Value::Graph(_) | Value::Edge(_) | Value::Move(_) | Value::Route(_) => {
-                network::image(value, self, reverse)?
+                graphs::image(value, self, reverse)?
             }
             Value::Domain(_) => return Err(value.is_not("a value that can be moved").into()),
             _ => value.clone(),
@@ -197,14 +197,14 @@ impl Transform {
     }
 
     fn apply_to_set(&self, set: &Set, reverse: bool) -> Outcome<Set> {
-        if set.is_empty() || set.as_range().is_some() && !self.moves().meets(Holdings::NUMBERS) {
+        if set.is_empty() || set.as_range().is_some() && !self.moves().meets(KindMask::NUMBERS) {
             return Ok(set.clone());
         }
         Ok(self.apply_to_all(set.items()?, reverse)?.into_iter().collect())
     }
 
     fn apply_to_map(&self, map: &Map, reverse: bool) -> Outcome<Map> {
-        if self.moves().meets(Holdings::NUMBERS) {
+        if self.moves().meets(KindMask::NUMBERS) {
             check_one_side(map, &|value| self.look_up(value).is_some())?;
         }
         let keys = self.apply_to_all(map.keys().items()?, reverse)?;
@@ -257,7 +257,7 @@ fn slide(isometry: &Isometry, value: &Value) -> Outcome<Value> {
 pub(super) fn check_one_side(map: &Map, moved: &dyn Fn(&Value) -> bool) -> Outcome<()> {
     let moved = &|part: &Value| part.as_number().is_some() && moved(part);
     if any_part(map.keys().items()?, moved)? && any_part(map.values(), moved)? {
-        return Err(Mistake::new(
+        return Err(Diagnostic::new(
             "this would move numbers in both the keys and the values of a map",
         )
         .hint("`up to G of m` moves only the values of `m`; or give one side names of its own, such as strings or `vertex(n)`")

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::strands::Strands;
-use crate::base::limits::{Stop, Watch};
+use crate::base::limits::{Stop, StopToken};
 use crate::engine::circuit::model::{Dart, Edge, Node};
 
 pub struct Factor<'a> {
@@ -102,10 +102,10 @@ impl<'a> Factor<'a> {
     }
 
     /// Fills every node that is short. If the graph has two colours, false means that it can't be done.
-    pub fn complete(&mut self, watch: &Watch) -> Result<bool, Stop> {
+    pub fn complete(&mut self, token: &StopToken) -> Result<bool, Stop> {
         for node in self.strands.circuit().nodes() {
             while self.is_short(node) {
-                watch.check()?;
+                token.check()?;
                 let is_goal = |factor: &Factor, end: Node| {
                     factor.held[end as usize].len() + usize::from(end == node) < 2
                 };

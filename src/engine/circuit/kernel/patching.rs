@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::factor::Factor;
 use super::strands::trace;
-use crate::base::limits::{Stop, Watch};
+use crate::base::limits::{Stop, StopToken};
 use crate::engine::circuit::model::{Dart, Node};
 
 /// How many places a cycle tries to leave by, at each reach.
@@ -90,7 +90,7 @@ impl Cycles {
 
 impl Factor<'_> {
     /// The darts of one cycle through every node, from home. `None` proves nothing.
-    pub fn patched(mut self, watch: &Watch) -> Result<Option<Vec<Dart>>, Stop> {
+    pub fn patched(mut self, token: &StopToken) -> Result<Option<Vec<Dart>>, Stop> {
         let fixed = self.pinned.clone();
         let (mut fewest, mut idle) = (usize::MAX, 0);
         while idle < PATIENCE {
@@ -106,17 +106,17 @@ impl Factor<'_> {
                 (fewest, idle + 1)
             };
             self.pinned.copy_from_slice(&fixed);
-            self.round(&cycles, watch)?;
+            self.round(&cycles, token)?;
         }
         Ok(None)
     }
 
     /// A later trail is weighed against the old cycles, so it may do less than was hoped; the cover stays a cover.
-    fn round(&mut self, cycles: &Cycles, watch: &Watch) -> Result<(), Stop> {
+    fn round(&mut self, cycles: &Cycles, token: &StopToken) -> Result<(), Stop> {
         let mut is_changed = vec![false; cycles.spans.len()];
         let by_length = (0..cycles.spans.len()).sorted_by_key(|&cycle| cycles.spans[cycle].len());
         for cycle in by_length.dropping_back(1) {
-            watch.check()?;
+            token.check()?;
             if !is_changed[cycle]
                 && let Some(trail) = self.best_trail(cycles, cycle)
             {

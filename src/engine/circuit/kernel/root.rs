@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::factor::Factor;
 use super::strands::Strands;
-use crate::base::limits::{Stop, Watch};
+use crate::base::limits::{Stop, StopToken};
 use crate::engine::circuit::model::{Circuit, Dart, Node, parts_without};
 use crate::engine::route::model::two_colouring;
 
@@ -24,7 +24,7 @@ pub struct Root {
 }
 
 impl Root {
-    pub fn of(circuit: Circuit, watch: &Watch) -> Result<Result<Root, Obstacle>, Stop> {
+    pub fn of(circuit: Circuit, token: &StopToken) -> Result<Result<Root, Obstacle>, Stop> {
         let Some(mut strands) = Strands::new(Arc::new(circuit)) else {
             return Ok(Err(Obstacle::Forced));
         };
@@ -34,7 +34,7 @@ impl Root {
         // Only the open edges need to join unlike colours.
         if let Some(colours) = two_colouring(&neighbours(&strands, false)) {
             let mut factor = Factor::greedy(&strands);
-            if !factor.complete(watch)? {
+            if !factor.complete(token)? {
                 return Ok(Err(Obstacle::NoCover));
             }
             let settled = factor.settled(&colours);
@@ -52,9 +52,9 @@ impl Root {
     }
 
     /// A cycle of a plain circuit, as its darts from home, built without search. `None` proves nothing.
-    pub fn patched(&self, watch: &Watch) -> Result<Option<Vec<Dart>>, Stop> {
+    pub fn patched(&self, token: &StopToken) -> Result<Option<Vec<Dart>>, Stop> {
         let mut factor = Factor::greedy(&self.strands);
-        if factor.complete(watch)? { factor.patched(watch) } else { Ok(None) }
+        if factor.complete(token)? { factor.patched(token) } else { Ok(None) }
     }
 }
 

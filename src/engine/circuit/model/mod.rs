@@ -53,7 +53,7 @@ pub struct Sum {
 /// A renaming that takes solutions to solutions of the same score.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Symmetry {
-    /// Nodes beyond these are the planner's own, and an edge to one is known by its other end.
+    /// Nodes beyond these are the engine's own, and an edge to one is known by its other end.
     pub nodes: Vec<Node>,
     pub edges: Vec<Edge>,
     /// Whether it also runs each solution backwards.

@@ -6,7 +6,7 @@ use std::io::{self, Read, Write};
 
 use rustc_hash::FxHasher;
 
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 
 /// A bucket's chunks double from the first size to the second. The allocator uses them again as fast as they are freed.
 const CHUNK_WORDS: (usize, usize) = (128, 2048);
@@ -51,13 +51,13 @@ impl Layer {
         self.buckets.iter().map(|bucket| bucket.words).sum()
     }
 
-    /// As words, and then their checksum. It fails if the watch stops.
-    pub fn write(&self, file: &mut dyn Write, watch: &Watch) -> io::Result<()> {
+    /// As words, and then their checksum. It fails if the stop token stops.
+    pub fn write(&self, file: &mut dyn Write, token: &StopToken) -> io::Result<()> {
         let mut checksum = FxHasher::default();
         let mut put = |words: &[u64]| {
             let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
             words.iter().for_each(|&word| checksum.write_u64(word));
-            watch.check().map_err(|_| io::Error::other("stopped"))?;
+            token.check().map_err(|_| io::Error::other("stopped"))?;
             file.write_all(&bytes)
         };
         put(&[self.step as u64, self.buckets.len() as u64])?;
@@ -71,12 +71,12 @@ impl Layer {
         file.write_all(&checksum.finish().to_le_bytes())
     }
 
-    /// What `write` wrote. It fails if the watch stops.
-    pub fn read(file: &mut dyn Read, watch: &Watch) -> io::Result<Layer> {
+    /// What `write` wrote. It fails if the stop token stops.
+    pub fn read(file: &mut dyn Read, token: &StopToken) -> io::Result<Layer> {
         let (mut checksum, damage) =
             (FxHasher::default(), || io::Error::other("its checksum does not match"));
         let mut get = |count: u64| {
-            watch.check().map_err(|_| io::Error::other("stopped"))?;
+            token.check().map_err(|_| io::Error::other("stopped"))?;
             let count = usize::try_from(count).ok().filter(|&count| count <= LONGEST_CHUNK);
             let mut bytes = vec![[0; 8]; count.ok_or_else(damage)?];
             file.read_exact(bytes.as_flattened_mut())?;

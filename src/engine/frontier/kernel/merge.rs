@@ -7,7 +7,7 @@ use super::layer::{Bucket, stride};
 use super::pairings::Register;
 use super::step::{Mask, Move, Shape, Step};
 use super::strands::Splice;
-use crate::base::limits::{Stop, Watch};
+use crate::base::limits::{Stop, StopToken};
 
 /// A best value holds a score in its low half word, raised by this so that none is zero.
 pub const SCORE_BIAS: i64 = 1 << 31;
@@ -29,7 +29,7 @@ pub enum Goal {
 pub struct Task<'a> {
     pub step: &'a Step,
     pub goal: Goal,
-    pub watch: &'a Watch,
+    pub token: &'a StopToken,
     pub register: &'a Register,
     /// The bits that the step after this one leaves alone.
     pub steady: Mask,
@@ -94,7 +94,7 @@ pub fn advance<const W: usize>(
         Goal::Best { floor } => floor + SCORE_BIAS - task.step.score_to_come,
     };
     for target in &targets {
-        task.watch.check()?;
+        task.token.check()?;
         let headroom = match task.goal {
             Goal::Count => code_bits(target.entries) as usize,
             Goal::Best { .. } => 0,
@@ -142,7 +142,7 @@ fn find_arrows<'a, const W: usize>(
     let full = |_| Stop::Memory;
     numbers.try_reserve(guess).map_err(full)?;
     for record in bucket.records(W) {
-        task.watch.check()?;
+        task.token.check()?;
         let shape = *record.shape.first_chunk::<W>().expect("a shape has so many words");
         moves.clear();
         task.step.moves(&shape, &mut moves);

@@ -19,4 +19,4 @@ mod timetable;
 pub use estimate::Estimate;
 pub use layer::Layer;
 pub use order::narrow_order;
-pub use run::{Halt, Run, Shelf, Sweep};
+pub use run::{Halt, LayerStore, Run, Sweep};

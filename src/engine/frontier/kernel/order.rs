@@ -7,7 +7,7 @@ use itertools::{Either, Itertools};
 
 use super::estimate::Profile;
 use super::timetable::Timetable;
-use crate::base::limits::{Stop, Watch};
+use crate::base::limits::{Stop, StopToken};
 use crate::engine::frontier::model::{Decisions, ItemId};
 
 type Neighbours = [Vec<ItemId>];
@@ -18,7 +18,7 @@ const STARTS: usize = 12;
 const GREEDY_PLACES: usize = 2000;
 
 /// The cheapest of the model's own orders, breadth-first ones, and their greedy forms.
-pub fn best_timetable(model: &Decisions, watch: &Watch) -> Result<Timetable, Stop> {
+pub fn best_timetable(model: &Decisions, token: &StopToken) -> Result<Timetable, Stop> {
     let neighbours = neighbours(model);
     let guides = if model.orders.is_empty() {
         Either::Left(breadth_first_orders(&neighbours))
@@ -26,7 +26,7 @@ pub fn best_timetable(model: &Decisions, watch: &Watch) -> Result<Timetable, Sto
         Either::Right(model.orders.iter().cloned())
     };
     let costed = |order: Vec<ItemId>| {
-        watch
+        token
             .check()
             .map(|()| (Profile::of(model, &Timetable::new(model, &order)).log_total(), order))
     };
@@ -40,9 +40,9 @@ pub fn best_timetable(model: &Decisions, watch: &Watch) -> Result<Timetable, Sto
 }
 
 /// An order of a graph's nodes in which few of those to come are joined to those that are past.
-pub fn narrow_order(neighbours: &Neighbours, watch: &Watch) -> Result<Vec<ItemId>, Stop> {
+pub fn narrow_order(neighbours: &Neighbours, token: &StopToken) -> Result<Vec<ItemId>, Stop> {
     let orders = breadth_first_orders(neighbours)
-        .map(|guide| watch.check().map(|()| greedy(neighbours, &guide)));
+        .map(|guide| token.check().map(|()| greedy(neighbours, &guide)));
     let widths = |order: &Vec<ItemId>| {
         let (mut is_reached, mut reached) = (vec![false; order.len()], 0);
         let width = |(turn, &node): (usize, &ItemId)| {

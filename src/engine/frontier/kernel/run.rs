@@ -15,9 +15,9 @@ use super::pairings::{MOST_RANKED, Register};
 use super::schedule::Schedule;
 use super::step::{MOST_WORDS, Mask};
 use crate::base::fault::{Fault, Outcome};
-use crate::base::limits::{Stop, Watch};
+use crate::base::limits::{Stop, StopToken};
 use crate::engine::frontier::model::{Decisions, OptionId};
-use crate::search::{Crew, Score};
+use crate::search::{Score, ThreadPool};
 
 /// A bucket of this many words is merged within the processor's cache.
 const BUCKET_WORDS: usize = 1 << 13;
@@ -35,7 +35,7 @@ pub struct Sweep {
     pub estimate: Estimate,
 }
 
-/// Why a sweep ended early, and where. For want of memory it ends before the watch does.
+/// Why a sweep ended early, and where. For want of memory it ends before the stop token does.
 #[derive(Debug)]
 pub struct Halt {
     pub fault: Fault,
@@ -48,15 +48,15 @@ pub struct Halt {
 
 /// The terms on which some sweeps are made, and the states that they have met.
 pub struct Run<'a> {
-    pub crew: &'a Crew,
+    pub pool: &'a ThreadPool,
     pub states: u64,
     /// Past this they halt with `Stop::Enough`.
     pub most_states: u64,
-    pub shelf: Option<&'a dyn Shelf>,
+    pub layers: Option<&'a dyn LayerStore>,
 }
 
 /// Where one sweep's layer is kept, so that it can be resumed.
-pub trait Shelf {
+pub trait LayerStore {
     fn recall(&self) -> Outcome<Option<Layer>>;
     /// Is shown each layer, and keeps one now and then.
     fn offer(&self, layer: &Layer) -> Outcome<()>;
@@ -71,12 +71,12 @@ pub struct Best {
 
 impl Sweep {
     /// `None` if its frontier is too wide, or its score too large.
-    pub fn new(model: &Decisions, watch: &Watch) -> Result<Option<Sweep>, Stop> {
+    pub fn new(model: &Decisions, token: &StopToken) -> Result<Option<Sweep>, Stop> {
         if model.score.magnitude() >= SCORE_BIAS {
             return Ok(None);
         }
-        let table = best_timetable(model, watch)?;
-        let schedule = Schedule::new(model, &table, watch)?;
+        let table = best_timetable(model, token)?;
+        let schedule = Schedule::new(model, &table, token)?;
         Ok(schedule.map(|schedule| Sweep {
             schedule,
             register: Register::default(),
@@ -124,7 +124,7 @@ impl Sweep {
         let (Schedule { steps, dials, closed, .. }, words) = (&self.schedule, self.shape_words());
         let halt = |fault, made, states| Halt { fault, made, steps: steps.len(), states };
         // A layer that refers to the register means nothing to another process.
-        run.shelf.take_if(|_| self.schedule.most_ends > MOST_RANKED);
+        run.layers.take_if(|_| self.schedule.most_ends > MOST_RANKED);
         let mut layer = self.first_layer(value, run).map_err(|fault| halt(fault, 0, 0))?;
         while layer.step < steps.len() {
             let (made, size) = (layer.step, layer.states());
@@ -133,12 +133,12 @@ impl Sweep {
                 return Err(halt(Stop::Enough.into(), made, size));
             }
             layer = self
-                .advance(layer, goal, run.crew)
+                .advance(layer, goal, run.pool)
                 .map_err(|stop| halt(stop.into(), made, size))?;
-            run.shelf
-                .map_or(Ok(()), |shelf| shelf.offer(&layer))
+            run.layers
+                .map_or(Ok(()), |layers| layers.offer(&layer))
                 .map_err(|fault| halt(fault, made, size))?;
-            run.crew.watch.report(|progress| {
+            run.pool.token.report(|progress| {
                 progress.nodes += size as u64;
                 progress.share_done = Some(layer.step as f64 / steps.len() as f64);
             });
@@ -160,7 +160,7 @@ impl Sweep {
 
     /// The one that was kept, or else the empty frontier with this value.
     fn first_layer(&self, value: u64, run: &Run) -> Outcome<Layer> {
-        if let Some(layer) = run.shelf.map(Shelf::recall).transpose()?.flatten() {
+        if let Some(layer) = run.layers.map(LayerStore::recall).transpose()?.flatten() {
             return Ok(layer);
         }
         let (shape, mut bucket) = (&[0; MOST_WORDS][..self.shape_words()], Bucket::default());
@@ -171,16 +171,16 @@ impl Sweep {
         Ok(Layer { step: 0, buckets: vec![bucket] })
     }
 
-    fn advance(&self, layer: Layer, goal: Goal, crew: &Crew) -> Result<Layer, Stop> {
-        let (steps, words, watch) = (&self.schedule.steps, layer.words(), &crew.watch);
-        let buckets = if crew.splinters {
+    fn advance(&self, layer: Layer, goal: Goal, pool: &ThreadPool) -> Result<Layer, Stop> {
+        let (steps, words, token) = (&self.schedule.steps, layer.words(), &pool.token);
+        let buckets = if pool.splinters {
             1 + words % 7
         } else {
             (words / BUCKET_WORDS).clamp(1, MOST_BUCKETS)
         };
         let empty_buckets = || (0..buckets).map(|_| Bucket::default()).collect_vec();
         let steady = steps.get(layer.step + 1).map_or(Mask::default(), |next| next.steady);
-        let task = Task { step: &steps[layer.step], goal, watch, register: &self.register, steady };
+        let task = Task { step: &steps[layer.step], goal, token, register: &self.register, steady };
         let advance = match self.shape_words() {
             1 => merge::advance::<1>,
             2 => merge::advance::<2>,
@@ -196,7 +196,7 @@ impl Sweep {
                 unmeasured += bucket.words as u64;
                 if unmeasured >= LARGE_WORDS as u64 {
                     let needed = 8 * MERGING_ROOM * std::mem::take(&mut unmeasured);
-                    make_sure_of(needed, watch)?;
+                    make_sure_of(needed, token)?;
                 }
                 advance(&task, &bucket, &mut filled)?;
             }
@@ -204,10 +204,10 @@ impl Sweep {
             Ok(())
         };
         let work = || _ = fill().map_err(|stop: Stop| stopped.set(stop));
-        if words < LARGE_WORDS && !crew.splinters {
+        if words < LARGE_WORDS && !pool.splinters {
             work();
         } else {
-            crew.together(work, work);
+            pool.together(work, work);
         }
         let buckets = std::mem::take(&mut *locked(&made));
         stopped.into_inner().map_or(Ok(Layer { step: layer.step + 1, buckets }), Err)
@@ -215,11 +215,11 @@ impl Sweep {
 }
 
 /// Fails a little before the memory limit is reached, or the system's limit on addresses, which would end the process.
-fn make_sure_of(bytes: u64, watch: &Watch) -> Result<(), Stop> {
+fn make_sure_of(bytes: u64, token: &StopToken) -> Result<(), Stop> {
     let mut probe = Vec::<u8>::new();
     let is_granted = probe.try_reserve(bytes as usize + SPARE_ADDRESSES).is_ok();
     drop(std::hint::black_box(probe));
-    (is_granted && watch.has_room(bytes + watch.memory_limit() / 64))
+    (is_granted && token.has_room(bytes + token.memory_limit() / 64))
         .then_some(())
         .ok_or(Stop::Memory)
 }

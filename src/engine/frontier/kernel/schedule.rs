@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::outlook::{Outlook, Swing};
-use super::step::{Dial, Earnings, Field, Gauge, Lookout, MOST_WORDS, Mask, Step, Take, set};
+use super::step::{CounterStep, Dial, Earnings, Field, Lookout, MOST_WORDS, Mask, Step, Take, set};
 use super::timetable::{Span, Timetable};
-use crate::base::limits::{Stop, Watch};
+use crate::base::limits::{Stop, StopToken};
 use crate::engine::frontier::model::{Decisions, ItemId, OptionId, Weights};
 
 /// An item with more options than this to come is hardly ever short of them.
@@ -93,7 +93,7 @@ impl Schedule {
     pub fn new(
         model: &Decisions,
         table: &Timetable,
-        watch: &Watch,
+        token: &StopToken,
     ) -> Result<Option<Schedule>, Stop> {
         let swings =
             model.counters.iter().map(|counter| Swing::of(model, table, counter)).collect_vec();
@@ -127,14 +127,14 @@ impl Schedule {
             for (step, earnings) in scheduler.earnings(&counter.weights) {
                 let (rise, fall) = (swing.rise.from(step + 1), swing.fall.from(step + 1));
                 let enough = counter.enough.max(swing.least) + fall;
-                let gauge = Gauge {
+                let counter_step = CounterStep {
                     dial,
                     earnings,
                     low: counter.low - rise,
                     high: counter.high + fall,
                     enough,
                 };
-                steps[step].gauges.push(gauge);
+                steps[step].counters.push(counter_step);
             }
         }
         scheduler
@@ -143,7 +143,7 @@ impl Schedule {
             .for_each(|(step, earnings)| steps[step].score = earnings);
         let outlook = Outlook::rising(model, table, &model.score);
         for (index, step) in steps.iter_mut().enumerate() {
-            watch.check()?;
+            token.check()?;
             step.score_to_come = outlook.from(index + 1);
             scheduler.complete(index, step);
         }
@@ -233,7 +233,7 @@ impl<'a> Scheduler<'a> {
             .filter_map(|&item| self.items[item as usize])
             .map(|home| home.field.mask());
         let flags = step.takes.iter().map(|take| take.flags);
-        let dials = step.gauges.iter().map(|gauge| gauge.dial.field.mask());
+        let dials = step.counters.iter().map(|counter_step| counter_step.dial.field.mask());
         let spent = step.lookouts.iter().map(|lookout| lookout.spent);
         step.steady = without(
             step.kept,

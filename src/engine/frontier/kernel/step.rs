@@ -23,7 +23,7 @@ pub struct Step {
     pub ends: Mask,
     /// The flag of a cycle that is complete.
     pub closed: Mask,
-    pub gauges: Vec<Gauge>,
+    pub counters: Vec<CounterStep>,
     pub score: Earnings,
     /// The most that later steps can add to the score.
     pub score_to_come: i64,
@@ -69,7 +69,7 @@ pub struct Dial {
 
 /// A counter that the step changes, and its bounds once the step is made.
 #[derive(Clone, Hash)]
-pub struct Gauge {
+pub struct CounterStep {
     pub dial: Dial,
     pub earnings: Earnings,
     pub low: i64,
@@ -212,12 +212,12 @@ impl Step {
     }
 
     fn settle<const W: usize>(&self, mut shape: Shape<W>, taken: u64, moves: &mut Vec<Move<W>>) {
-        for gauge in &self.gauges {
-            let value = gauge.dial.read(&shape) + gauge.earnings.of(taken, &shape);
-            if value < gauge.low || value > gauge.high {
+        for counter_step in &self.counters {
+            let value = counter_step.dial.read(&shape) + counter_step.earnings.of(taken, &shape);
+            if value < counter_step.low || value > counter_step.high {
                 return;
             }
-            gauge.dial.write(&mut shape, value.min(gauge.enough));
+            counter_step.dial.write(&mut shape, value.min(counter_step.enough));
         }
         let gain = self.score.of(taken, &shape);
         if taken != 0 && !meets(&shape, &self.ends) {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::propagators::{Covering, Judge, Knapsack, Propagator, Verdict, Workshop};
+use super::propagators::{Covering, Knapsack, OpaqueConstraint, Propagator, Verdict, Workshop};
 use super::store::{Event, Mark, Narrowed, Store};
 use crate::model::{Constraint, Form, Model, Test, Var};
 
@@ -11,16 +11,16 @@ const MOST_KNAPSACKS: usize = 32;
 
 /// Who must hear of a change to one variable.
 #[derive(Clone, Default)]
-struct Audience {
+struct Watchers {
     /// The propagators that each event wakes.
     woken: [Vec<u32>; 3],
-    /// The variable's places in `Wiring::unequal`.
+    /// The variable's places in `WatchLists::unequal`.
     places: Vec<(u32, u32)>,
 }
 
 #[derive(Clone, Default)]
-struct Wiring {
-    audiences: Vec<Audience>,
+struct WatchLists {
+    by_variable: Vec<Watchers>,
     /// Lists of variables that, each plus its constant, all differ.
     unequal: Vec<Vec<(Var, i64)>>,
     costly: Vec<bool>,
@@ -36,7 +36,7 @@ enum State {
 #[derive(Clone, Default)]
 pub struct Engine {
     pub store: Store,
-    wiring: Arc<Wiring>,
+    lists: Arc<WatchLists>,
     propagators: Vec<Box<dyn Propagator>>,
     states: Vec<State>,
     entailed: Vec<u32>,
@@ -63,23 +63,23 @@ fn unequal_entries(constraint: &Constraint) -> Option<Vec<(Var, i64)>> {
 }
 
 impl Engine {
-    pub fn new(model: &Model, judges: &[Box<dyn Judge>]) -> Engine {
+    pub fn new(model: &Model, opaques: &[Box<dyn OpaqueConstraint>]) -> Engine {
         let mut engine = Engine::default();
         for values in &model.domains {
             let var = engine.store.add(values);
             engine.store.events.extend(values.only().map(|_| (var, Event::Fixed)));
         }
-        Arc::make_mut(&mut engine.wiring)
-            .audiences
-            .resize(model.domains.len(), Audience::default());
-        let mut workshop = Workshop::new(model, judges);
+        Arc::make_mut(&mut engine.lists)
+            .by_variable
+            .resize(model.domains.len(), Watchers::default());
+        let mut workshop = Workshop::new(model, opaques);
         for constraint in &model.constraints {
             if let Some(entries) = unequal_entries(constraint) {
-                let (wiring, is_pair) = (Arc::make_mut(&mut engine.wiring), entries.len() == 2);
+                let (lists, is_pair) = (Arc::make_mut(&mut engine.lists), entries.len() == 2);
                 for (place, &(var, _)) in entries.iter().enumerate() {
-                    wiring.audiences[var].places.push((wiring.unequal.len() as u32, place as u32));
+                    lists.by_variable[var].places.push((lists.unequal.len() as u32, place as u32));
                 }
-                wiring.unequal.push(entries);
+                lists.unequal.push(entries);
                 if is_pair {
                     continue;
                 }
@@ -116,13 +116,13 @@ impl Engine {
     }
 
     pub fn add(&mut self, propagator: Box<dyn Propagator>, vars: impl IntoIterator<Item = Var>) {
-        let (wiring, number) = (Arc::make_mut(&mut self.wiring), self.propagators.len() as u32);
+        let (lists, number) = (Arc::make_mut(&mut self.lists), self.propagators.len() as u32);
         for var in vars {
-            wiring.audiences[var].woken[propagator.wakes_on() as usize..]
+            lists.by_variable[var].woken[propagator.wakes_on() as usize..]
                 .iter_mut()
                 .for_each(|woken| woken.push(number));
         }
-        wiring.costly.push(propagator.is_costly());
+        lists.costly.push(propagator.is_costly());
         self.queues[usize::from(propagator.is_costly())].push_back(number);
         self.states.push(State::Awake);
         self.propagators.push(propagator);
@@ -139,34 +139,34 @@ impl Engine {
 
     /// Whether a change of this variable's bounds can lead to anything.
     pub fn heeds_bounds(&self, var: Var) -> bool {
-        !self.wiring.audiences[var].woken[Event::Bounded as usize].is_empty()
+        !self.lists.by_variable[var].woken[Event::Bounded as usize].is_empty()
     }
 
     /// Whether it makes no difference to any constraint which of its values the variable takes.
     pub fn is_free(&self, var: Var) -> bool {
-        let audience = &self.wiring.audiences[var];
+        let watchers = &self.lists.by_variable[var];
         let is_last = |&(list, place): &(u32, u32)| {
-            let mut entries = self.wiring.unequal[list as usize].iter().enumerate();
+            let mut entries = self.lists.unequal[list as usize].iter().enumerate();
             self.store.is_exact(var)
                 && entries
                     .all(|(at, &(other, _))| at == place as usize || self.store.is_fixed(other))
         };
-        audience.woken[Event::Fixed as usize]
+        watchers.woken[Event::Fixed as usize]
             .iter()
             .all(|&number| self.states[number as usize] == State::Entailed)
-            && audience.places.iter().all(is_last)
+            && watchers.places.iter().all(is_last)
     }
 
     /// Whether a fixed value can be removed from all that must differ from it.
     pub fn excludes_exactly(&self) -> bool {
-        self.wiring.unequal.iter().flatten().all(|&(var, _)| self.store.is_exact(var))
+        self.lists.unequal.iter().flatten().all(|&(var, _)| self.store.is_exact(var))
     }
 
     /// The variables of each propagator.
     pub fn scopes(&self) -> Vec<Vec<Var>> {
         let mut scopes = vec![Vec::new(); self.propagators.len()];
-        for (var, audience) in self.wiring.audiences.iter().enumerate() {
-            for &number in &audience.woken[Event::Fixed as usize] {
+        for (var, watchers) in self.lists.by_variable.iter().enumerate() {
+            for &number in &watchers.woken[Event::Fixed as usize] {
                 scopes[number as usize].push(var);
             }
         }
@@ -245,8 +245,8 @@ impl Engine {
             if event != Event::Fixed {
                 continue;
             }
-            for &(list, place) in &self.wiring.audiences[var].places {
-                let (before, rest) = self.wiring.unequal[list as usize].split_at(place as usize);
+            for &(list, place) in &self.lists.by_variable[var].places {
+                let (before, rest) = self.lists.unequal[list as usize].split_at(place as usize);
                 let taken = self.store.min(var) + rest[0].1;
                 for &(other, shift) in before.iter().chain(&rest[1..]) {
                     self.store.remove(other, taken - shift)?;
@@ -263,10 +263,10 @@ impl Engine {
         for &(var, event) in
             self.store.events[events].iter().filter(|(_, event)| patient || *event == Event::Fixed)
         {
-            for &number in &self.wiring.audiences[var].woken[event as usize] {
+            for &number in &self.lists.by_variable[var].woken[event as usize] {
                 if self.states[number as usize] == State::Asleep {
                     self.states[number as usize] = State::Awake;
-                    self.queues[usize::from(self.wiring.costly[number as usize])].push_back(number);
+                    self.queues[usize::from(self.lists.costly[number as usize])].push_back(number);
                 }
             }
         }

@@ -2,11 +2,11 @@
 
 mod branching;
 mod engine;
+mod memo;
 mod propagators;
-mod recall;
 mod space;
 mod store;
 
-pub use propagators::Judge;
-pub use recall::count_by_recall;
+pub use memo::count_by_memo;
+pub use propagators::OpaqueConstraint;
 pub use space::{Counting, General, Strategy};

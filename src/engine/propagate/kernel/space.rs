@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::branching::{Act, Choices, Notation};
 use super::engine::{Checkpoint, Engine};
-use super::propagators::{Judge, Leader};
+use super::propagators::{LexLeader, OpaqueConstraint};
 use super::store::{Counter, Narrowed};
 use crate::model::{Interchange, Literal, Model, Symmetry, Var};
 use crate::search::{Choice, Score, Space, Step};
@@ -103,10 +103,14 @@ pub struct General {
 
 impl General {
     /// None if a decision has too many values to be named in a `Choice`.
-    pub fn new(model: &Model, judges: &[Box<dyn Judge>], strategy: Strategy) -> Option<General> {
-        let mut engine = Engine::new(model, judges);
+    pub fn new(
+        model: &Model,
+        opaques: &[Box<dyn OpaqueConstraint>],
+        strategy: Strategy,
+    ) -> Option<General> {
+        let mut engine = Engine::new(model, opaques);
         let stabilisers = (!strategy.symmetries.is_empty()).then(|| {
-            let leader = Leader::new(
+            let leader = LexLeader::new(
                 &strategy.symmetries,
                 &strategy.order,
                 strategy.interchange.as_ref(),
@@ -145,7 +149,7 @@ impl General {
     }
 
     #[inline(always)]
-    fn judge(&mut self) -> Step {
+    fn opaque(&mut self) -> Step {
         let unfixed =
             self.order[self.path.fixed..].iter().position(|&var| !self.engine.store.is_fixed(var));
         self.path.fixed += unfixed.unwrap_or(0);
@@ -293,7 +297,7 @@ impl Space for General {
     const STEADY: bool = false;
 
     fn start(&mut self) -> Step {
-        if self.engine.propagate().is_err() { Step::Dead } else { self.judge() }
+        if self.engine.propagate().is_err() { Step::Dead } else { self.opaque() }
     }
 
     #[inline(always)]
@@ -325,7 +329,7 @@ impl Space for General {
         let (act, var, value) = self.notation.read(choice);
         self.levels.push((self.engine.checkpoint(), self.path));
         if self.act(act, var, value, floor).is_ok() {
-            return self.judge();
+            return self.opaque();
         }
         if let Some(restart) = &mut self.restart {
             restart.failures[var] += 1;

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::ledger::{Ledger, Outlook};
-use super::scout::Scout;
+use super::reachability::Reachability;
+use super::side_constraints::{Outlook, SideConstraints};
 use super::{Growth, Orbits, Order, ceiling_of, scrambled};
 use crate::base::fault::Outcome;
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 use crate::engine::route::model::{Hop, HopId, Kind, Node, RouteModel};
 use crate::search::{Choice, NO_FLOOR, Score, Space, Step};
 
@@ -23,7 +23,7 @@ pub(super) struct Grower {
     pub(super) state: State,
     /// For each node, every hop from it: an option need not be usable.
     exits: Arc<[Vec<HopId>]>,
-    scout: Scout,
+    reachability: Reachability,
     orbits: Orbits,
     /// After each choice, how many symmetries fix the route.
     fixing: Vec<u32>,
@@ -37,7 +37,7 @@ pub(super) struct Grower {
 #[derive(Clone)]
 pub(super) struct State {
     pub model: Arc<RouteModel>,
-    pub ledger: Ledger,
+    pub side: SideConstraints,
     /// The nodes that a path has stopped on.
     pub visited: Vec<bool>,
     /// The edges that a trail has used up.
@@ -52,12 +52,12 @@ pub(super) struct State {
 impl State {
     /// Whether the route's kind allows the hop next, whatever the rules say.
     fn is_option(&self, id: HopId) -> bool {
-        let (model, hops) = (&*self.model, self.ledger.hops());
+        let (model, hops) = (&*self.model, self.side.hops());
         let hop = &model.hops[id as usize];
         let may_land = match model.kind {
             Kind::Walk => return true,
             Kind::Trail => return !hop.stretches.iter().any(|&edge| self.used[edge as usize]),
-            _ if !model.is_closed() || hop.to != self.ledger.start() => {
+            _ if !model.is_closed() || hop.to != self.side.start() => {
                 !self.visited[hop.to as usize]
             }
             Kind::Tour if hops.len() + 1 < model.node_count => false,
@@ -79,7 +79,7 @@ impl State {
 
     fn mark(&mut self, id: HopId, is_drawn: bool) {
         let hop = &self.model.hops[id as usize];
-        if self.model.is_path() && hop.to != self.ledger.start() {
+        if self.model.is_path() && hop.to != self.side.start() {
             self.visited[hop.to as usize] = is_drawn;
         }
         hop.stretches.iter().for_each(|&edge| self.used[edge as usize] = is_drawn);
@@ -91,13 +91,13 @@ impl State {
 }
 
 impl Grower {
-    pub fn new(growth: &Growth, watch: &Watch) -> Outcome<Grower> {
+    pub fn new(growth: &Growth, token: &StopToken) -> Outcome<Grower> {
         let model = &growth.model;
         let mut exits = vec![Vec::new(); model.node_count];
         (0..).zip(&model.hops).for_each(|(id, hop)| exits[hop.from as usize].push(id));
         let state = State {
             model: model.clone(),
-            ledger: Ledger::new(model, watch)?,
+            side: SideConstraints::new(model, token)?,
             visited: vec![false; model.node_count],
             used: vec![false; model.edge_count()],
             withheld: vec![false; model.edge_count()],
@@ -107,7 +107,7 @@ impl Grower {
         let mut grower = Grower {
             state,
             exits: exits.into(),
-            scout: Scout::new(model),
+            reachability: Reachability::new(model),
             orbits: growth.orbits.clone(),
             fixing: Vec::new(),
             order: growth.order,
@@ -130,7 +130,7 @@ impl Grower {
     }
 
     fn is_stuck(&self) -> bool {
-        !self.exits[self.state.ledger.at() as usize].iter().any(|&hop| self.state.is_option(hop))
+        !self.exits[self.state.side.at() as usize].iter().any(|&hop| self.state.is_option(hop))
     }
 
     fn starts(&self) -> SmallVec<[Choice; 12]> {
@@ -145,8 +145,8 @@ impl Grower {
     }
 
     fn hops(&self) -> SmallVec<[Choice; 12]> {
-        let State { model, ledger, withheld, .. } = &self.state;
-        let exits = self.exits[ledger.at() as usize].iter().copied();
+        let State { model, side, withheld, .. } = &self.state;
+        let exits = self.exits[side.at() as usize].iter().copied();
         let options: SmallVec<[HopId; 32]> =
             exits.filter(|&hop| self.state.is_option(hop)).collect();
         let options = options.iter().copied();
@@ -156,16 +156,14 @@ impl Grower {
             .iter()
             .map(|table| options.clone().map(|hop| table[hop as usize]).max())
             .collect();
-        let least_first = ledger
-            .hops()
-            .first()
-            .filter(|_| self.orbits.rotates() && ledger.at() == ledger.start());
+        let least_first =
+            side.hops().first().filter(|_| self.orbits.rotates() && side.at() == side.start());
         let is_allowed = |&id: &HopId| {
             let hop = &model.hops[id as usize];
             model.usable[id as usize]
                 && !self.state.is_in_conflict(id)
                 && !hop.stretches.iter().any(|&edge| withheld[edge as usize])
-                && self.orbits.may_stop(ledger.start(), hop.to)
+                && self.orbits.may_stop(side.start(), hop.to)
                 && least_first.is_none_or(|&first| id >= first)
                 && model
                     .options
@@ -189,7 +187,7 @@ impl Grower {
 
     /// The least comes first.
     fn urgency(&self, id: HopId) -> (i64, i64) {
-        let State { model, ledger, visited, .. } = &self.state;
+        let State { model, side, visited, .. } = &self.state;
         let hop = &model.hops[id as usize];
         if self.order == Order::FewestExits && model.is_path() {
             let onward =
@@ -201,18 +199,18 @@ impl Grower {
             );
         }
         (
-            -(model.hits(hop).filter(|&(item, _)| ledger.awaits(item)).count() as i64),
-            ledger.cost_through(id),
+            -(model.hits(hop).filter(|&(item, _)| side.awaits(item)).count() as i64),
+            side.cost_through(id),
         )
     }
 
     fn judge(&mut self, floor: Score) -> Step {
-        let score = self.state.ledger.finish().filter(|&score| {
-            let ledger = &self.state.ledger;
+        let score = self.state.side.finish().filter(|&score| {
+            let side = &self.state.side;
             score >= floor
                 && self.state.model.options.stuck.is_none_or(|wanted| self.is_stuck() == wanted)
                 && (!self.orbits.rotates()
-                    || self.orbits.is_least_rotation(ledger.start(), ledger.hops()))
+                    || self.orbits.is_least_rotation(side.start(), side.hops()))
         });
         let promise = self.promise(floor);
         self.score = score.unwrap_or(NO_FLOOR);
@@ -226,17 +224,17 @@ impl Grower {
     }
 
     fn promise(&mut self, floor: Score) -> Option<Score> {
-        let State { model, ledger, .. } = &mut self.state;
-        if model.is_path() && !ledger.hops().is_empty() && ledger.at() == ledger.start() {
+        let State { model, side, .. } = &mut self.state;
+        if model.is_path() && !side.hops().is_empty() && side.at() == side.start() {
             return None;
         }
-        let hasty = ledger
+        let hasty = side
             .promise(Outlook { most_moves: usize::MAX, reach: None })
             .filter(|&score| score >= floor)?;
-        let Some(outlook) = self.scout.survey(&self.state, &self.orbits) else {
+        let Some(outlook) = self.reachability.survey(&self.state, &self.orbits) else {
             return Some(hasty);
         };
-        self.state.ledger.promise(outlook).filter(|&score| score >= floor)
+        self.state.side.promise(outlook).filter(|&score| score >= floor)
     }
 }
 
@@ -257,14 +255,14 @@ impl Space for Grower {
             let Some(fixing) = self.orbits.fixing_hop(fixing, choice as HopId) else {
                 return Step::Dead;
             };
-            if !self.state.ledger.push(choice as HopId) {
+            if !self.state.side.push(choice as HopId) {
                 return Step::Dead;
             }
             self.fixing.push(fixing);
             self.state.mark(choice as HopId, true);
         } else {
             self.fixing.push(self.orbits.fixing_start(choice as Node));
-            self.state.ledger.begin(choice as Node);
+            self.state.side.begin(choice as Node);
             self.state.visited[choice as usize] = self.state.model.is_path();
         }
         let step = self.judge(floor);
@@ -276,18 +274,18 @@ impl Space for Grower {
 
     fn leave(&mut self) {
         self.fixing.pop();
-        if let Some(&hop) = self.state.ledger.hops().last() {
+        if let Some(&hop) = self.state.side.hops().last() {
             self.state.mark(hop, false);
-            self.state.ledger.pop();
+            self.state.side.pop();
         } else {
-            self.state.visited[self.state.ledger.start() as usize] = false;
-            self.state.ledger.quit();
+            self.state.visited[self.state.side.start() as usize] = false;
+            self.state.side.quit();
         }
     }
 
     fn read(&self, into: &mut Vec<i64>) {
-        let ledger = &self.state.ledger;
-        into.extend([ledger.start()].iter().chain(ledger.hops()).map(|&part| i64::from(part)));
+        let side = &self.state.side;
+        into.extend([side.start()].iter().chain(side.hops()).map(|&part| i64::from(part)));
     }
 
     fn score(&self) -> Score {
@@ -295,8 +293,8 @@ impl Space for Grower {
     }
 
     fn weight(&mut self) -> u64 {
-        let (ledger, fixing) = (&self.state.ledger, self.fixing.last().copied().unwrap_or(0));
-        self.orbits.weight(fixing, ledger.start(), ledger.hops())
+        let (side, fixing) = (&self.state.side, self.fixing.last().copied().unwrap_or(0));
+        self.orbits.weight(fixing, side.start(), side.hops())
     }
 
     fn ceiling(&self) -> Option<Score> {

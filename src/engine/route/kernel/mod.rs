@@ -3,26 +3,26 @@
 //! A solution reads as its first node and then its hops.
 
 mod bitboard;
+mod colour_bound;
+mod edge_first;
 mod grower;
 mod junctions;
-mod ledger;
 mod orbits;
-mod scout;
-mod sketch;
-mod stock;
+mod reachability;
+mod side_constraints;
 
 use std::sync::Arc;
 
 use crate::base::fault::Outcome;
-use crate::base::limits::Watch;
+use crate::base::limits::StopToken;
 use crate::engine::route::model::RouteModel;
-use crate::search::walker::{Pause, Stint};
+use crate::search::walker::{Pause, Slice};
 use crate::search::{NO_FLOOR, Score, Space, Step, Tree, tree};
 pub use bitboard::suits as suits_bitboard;
+use edge_first::EdgeFirst;
 use grower::Grower;
 use junctions::Junctions;
 pub use orbits::{Orbits, Symmetry};
-use sketch::Sketcher;
 
 /// Which move to try first.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,43 +48,43 @@ pub struct Grown {
     pub search: Box<dyn Tree>,
     pub method: &'static str,
     /// Whether it decides the drawing before it grows the route.
-    pub sketches: bool,
+    pub is_edge_first: bool,
 }
 
-pub fn grow(growth: &Growth, watch: &Watch) -> Outcome<Grown> {
+pub fn grow(growth: &Growth, token: &StopToken) -> Outcome<Grown> {
     if suits_bitboard(&growth.model) {
         let method = "The path is grown on a bitboard, bounded by the free nodes of each colour that it can go through.";
-        return Ok(Grown { search: bitboard::space(growth, watch)?, method, sketches: false });
+        return Ok(Grown { search: bitboard::space(growth, token)?, method, is_edge_first: false });
     }
-    let grower = Grower::new(growth, watch)?;
+    let grower = Grower::new(growth, token)?;
     Ok(match Junctions::of(&growth.model) {
         Some(junctions) => Grown {
-            search: tree(Sketcher::new(junctions, grower)),
+            search: tree(EdgeFirst::new(junctions, grower)),
             method: "The single steps that the trail draws are decided first, and it is then grown along them.",
-            sketches: true,
+            is_edge_first: true,
         },
         None => Grown {
             search: tree(grower),
             method: "The route is grown move by move, bounded by what it can still reach and what it must still visit.",
-            sketches: false,
+            is_edge_first: false,
         },
     })
 }
 
 /// A best solution that scores at least `lowest`, sought on this thread under a floor that falls from the ceiling.
-pub fn best(tree: &dyn Tree, lowest: Score, watch: &Watch) -> Outcome<Option<Vec<i64>>> {
+pub fn best(tree: &dyn Tree, lowest: Score, token: &StopToken) -> Outcome<Option<Vec<i64>>> {
     let mut walker = tree.walker();
     let (mut floor, mut fall, mut best) = (walker.ceiling().unwrap_or(lowest).max(lowest), 1, None);
     loop {
         walker.go_to(&[], false, NO_FLOOR);
-        let mut stint = Stint { floor, adding: false, nodes_left: 0, weights: 0 };
+        let mut slice = Slice { floor, adding: false, nodes_left: 0, weights: 0 };
         loop {
-            watch.check()?;
-            stint.nodes_left = 1000;
-            match walker.walk(&mut stint) {
+            token.check()?;
+            slice.nodes_left = 1000;
+            match walker.walk(&mut slice) {
                 Pause::AtSolution => {
                     walker.read(best.insert(Vec::new()));
-                    stint.floor = walker.score() + 1;
+                    slice.floor = walker.score() + 1;
                 }
                 Pause::OutOfNodes => {}
                 Pause::Finished => break,

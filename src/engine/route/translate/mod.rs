@@ -12,7 +12,7 @@ use crate::compile::builder::Builder;
 use crate::model::{
     Form, Linear, Literal, Nogoods, Reading, RouteVariable, StructureId, Test, Var, least_alike,
 };
-use crate::value::network::Parts;
+use crate::value::graphs::Parts;
 
 /// A formula is a tree, so what the graph shares is copied. One demand may take so many parts.
 const MOST_PARTS: usize = 200_000;

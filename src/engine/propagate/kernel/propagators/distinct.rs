@@ -1,6 +1,6 @@
 //! Counting for an `all_different` that has few values to spare. The engine itself excludes equal values.
 
-use super::{Propagated, Propagator, Residue, Verdict};
+use super::{MemoKey, Propagated, Propagator, Verdict};
 use crate::engine::propagate::kernel::store::{Conflict, Event, Store};
 use crate::model::Var;
 
@@ -81,5 +81,5 @@ impl Propagator for Crowded {
     }
 
     /// The fixed values are already gone from the other domains.
-    fn sum_up(&self, _: &[Var], _: &Store, _: &mut Residue) {}
+    fn sum_up(&self, _: &[Var], _: &Store, _: &mut MemoKey) {}
 }

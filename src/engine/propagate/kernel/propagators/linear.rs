@@ -1,6 +1,6 @@
 //! A sum against zero, demanded or reified.
 
-use super::{Propagated, Propagator, Residue, Verdict, follow};
+use super::{MemoKey, Propagated, Propagator, Verdict, follow};
 use crate::engine::propagate::kernel::store::{Conflict, Event, Narrowed, Scratch, Store, shifted};
 use crate::model::{Linear, Test, Var};
 
@@ -48,10 +48,10 @@ impl Propagator for Comparison {
         }
     }
 
-    fn sum_up(&self, _: &[Var], store: &Store, residue: &mut Residue) {
+    fn sum_up(&self, _: &[Var], store: &Store, key: &mut MemoKey) {
         let fixed = |&(var, coefficient): &(Var, i64)| Some(store.value(var)? * coefficient);
-        residue.push(self.sum.terms.iter().filter_map(fixed).sum());
-        residue.push(self.truth.map_or(1, |truth| store.min(truth)));
+        key.push(self.sum.terms.iter().filter_map(fixed).sum());
+        key.push(self.truth.map_or(1, |truth| store.min(truth)));
     }
 }
 

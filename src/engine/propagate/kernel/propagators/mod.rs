@@ -9,21 +9,21 @@ mod covering;
 mod differences;
 mod distinct;
 mod element;
-mod judged;
 mod knapsack;
-mod leader;
+mod lex_leader;
 mod line;
 mod linear;
 mod logic;
+mod opaque;
 mod tables;
 mod unrepeated;
 
-pub use crate::model::Judge;
+pub use crate::model::OpaqueConstraint;
 pub use covering::Covering;
 pub use knapsack::Knapsack;
-pub use leader::Leader;
+pub use lex_leader::LexLeader;
 
-use super::recall::Residue;
+use super::memo::MemoKey;
 use super::store::{Conflict, Event, Store};
 use crate::model::{Constraint, Form, Model, Var};
 
@@ -50,8 +50,8 @@ pub trait Propagator: Duplicate + Send + Sync {
     }
 
     /// Writes all that it makes of the fixed ones among its variables. Which those are settles how much it writes.
-    fn sum_up(&self, vars: &[Var], store: &Store, residue: &mut Residue) {
-        vars.iter().filter_map(|&var| store.value(var)).for_each(|value| residue.push(value));
+    fn sum_up(&self, vars: &[Var], store: &Store, key: &mut MemoKey) {
+        vars.iter().filter_map(|&var| store.value(var)).for_each(|value| key.push(value));
     }
 }
 
@@ -74,13 +74,13 @@ impl Clone for Box<dyn Propagator> {
 /// Makes the propagators of one model.
 pub struct Workshop<'a> {
     model: &'a Model,
-    judges: &'a [Box<dyn Judge>],
+    opaques: &'a [Box<dyn OpaqueConstraint>],
     plane: Option<std::sync::Arc<line::Plane>>,
 }
 
 impl<'a> Workshop<'a> {
-    pub fn new(model: &'a Model, judges: &'a [Box<dyn Judge>]) -> Workshop<'a> {
-        Workshop { model, judges, plane: None }
+    pub fn new(model: &'a Model, opaques: &'a [Box<dyn OpaqueConstraint>]) -> Workshop<'a> {
+        Workshop { model, opaques, plane: None }
     }
 
     /// None if the engine's own exclusion of equal values is all that is of use.
@@ -126,8 +126,8 @@ impl<'a> Workshop<'a> {
             Form::Reading(..) | Form::Nogoods(_) | Form::Cover(_) => {
                 unreachable!("a model has only plain forms")
             }
-            Form::Judged(judge, scope) => {
-                Box::new(judged::Judged { judge: self.judges[judge].duplicate(), scope })
+            Form::Opaque(opaque, scope) => {
+                Box::new(opaque::Opaque { opaque: self.opaques[opaque].duplicate(), scope })
             }
         })
     }

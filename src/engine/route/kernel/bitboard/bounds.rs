@@ -2,13 +2,13 @@
 
 use super::words::{Word, spread, spread_twice};
 use super::{Bitboard, Frame};
-use crate::engine::route::kernel::stock::Stock;
+use crate::engine::route::kernel::colour_bound::ColourBound;
 
 impl<W: Word> Bitboard<W> {
     #[inline(always)]
-    pub(super) fn stock(&self, frame: &Frame<W>, nodes: W) -> Stock {
+    pub(super) fn colour_bound(&self, frame: &Frame<W>, nodes: W) -> ColourBound {
         let same = self.board.same_colour[usize::from(frame.at)];
-        Stock { same: (nodes & same).count_ones(), other: (nodes & !same).count_ones() }
+        ColourBound { same: (nodes & same).count_ones(), other: (nodes & !same).count_ones() }
     }
 
     /// The free nodes that the path could go through. The frame's degrees must still count its last stop.
@@ -30,16 +30,16 @@ impl<W: Word> Bitboard<W> {
     #[inline(always)]
     pub(super) fn sharp_bound(&self, frame: &Frame<W>, free: W, passages: W) -> u32 {
         let (board, landings) = (&*self.board, free | self.home);
-        let mut most = self.stock(frame, landings).landings(board.alternates);
+        let mut most = self.colour_bound(frame, landings).landings(board.alternates);
         if let Some(tolls) = &board.tolls {
             let spare = !frame.blocking | self.home;
             let left = |[a, b]: [W; 2]| (a & spare).count_ones().min((b & spare).count_ones());
             let [same, other] = tolls[usize::from(frame.at)];
             let (same, other) = (left(same), left(other));
-            most = most.min(Stock { same, other }.landings(true));
+            most = most.min(ColourBound { same, other }.landings(true));
         }
         if !self.is_bound {
-            return most.min(self.stock(frame, passages).passages(board.alternates));
+            return most.min(self.colour_bound(frame, passages).passages(board.alternates));
         }
         let (ends, demanded) = (self.ends & landings, board.demanded & frame.free);
         let passages = self.before_the_end(passages, ends);
@@ -49,8 +49,8 @@ impl<W: Word> Bitboard<W> {
         if is_late || dead_ends.meets(!ends) || !dead_ends.without_first().is_zero() {
             return 0;
         }
-        most = most.min(self.stock(frame, passages).passages(board.alternates));
-        self.stock(frame, if dead_ends.is_zero() { ends } else { dead_ends })
+        most = most.min(self.colour_bound(frame, passages).passages(board.alternates));
+        self.colour_bound(frame, if dead_ends.is_zero() { ends } else { dead_ends })
             .endings(board.alternates, most)
     }
 
@@ -80,7 +80,7 @@ impl<W: Word> Bitboard<W> {
             if grown.count_ones() >= need
                 && near.meets(ends)
                 && !demanded.meets(!near)
-                && self.ledger.is_none()
+                && self.side.is_none()
             {
                 return (most, frame.free);
             }

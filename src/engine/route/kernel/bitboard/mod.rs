@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::ledger::{Ledger, Outlook};
+use super::side_constraints::{Outlook, SideConstraints};
 use super::{Orbits, scrambled};
 use crate::engine::route::model::{HopId, Item, Node, RouteModel};
 use crate::search::{Choice, NO_FLOOR, Score, Space, Step};
@@ -59,7 +59,7 @@ struct Bitboard<W> {
     /// Whether the ends or the demanded nodes ask anything of the path.
     is_bound: bool,
     floods: bool,
-    ledger: Option<Box<Ledger>>,
+    side: Option<Box<SideConstraints>>,
     reach: Vec<Item>,
     orbits: Orbits,
     /// How many of the first choices follow Warnsdorff's rule: to the node with the fewest exits.
@@ -149,7 +149,7 @@ impl<W: Word> Bitboard<W> {
         self.score = self.lengths.score(frame.length);
         let mut is_solved = self.may_end(&frame, floor);
         let mut is_open = most >= need;
-        if self.ledger.is_some() && (is_solved || is_open) {
+        if self.side.is_some() && (is_solved || is_open) {
             (is_solved, is_open) = self.consult(
                 (frame.at, frame.hop),
                 is_solved,
@@ -181,7 +181,7 @@ impl<W: Word> Bitboard<W> {
             && !self.board.demanded.meets(frame.free)
     }
 
-    /// Whether the path is a solution, and whether it may lead to one. The ledger keeps the move only if either holds.
+    /// Whether the path is a solution, and whether it may lead to one. The side constraints keep the move only if either holds.
     fn consult(
         &mut self,
         (at, hop): (u8, HopId),
@@ -189,39 +189,38 @@ impl<W: Word> Bitboard<W> {
         onward: Option<(u32, W)>,
         floor: Score,
     ) -> (bool, bool) {
-        let Some(ledger) = &mut self.ledger else { return (may_end, onward.is_some()) };
+        let Some(side) = &mut self.side else { return (may_end, onward.is_some()) };
         if self.depth == 0 {
-            ledger.begin(self.board.nodes[usize::from(at)]);
-        } else if !ledger.push(hop) {
+            side.begin(self.board.nodes[usize::from(at)]);
+        } else if !side.push(hop) {
             return (false, false);
         }
-        let score = if may_end { ledger.finish().filter(|&score| score >= floor) } else { None };
+        let score = if may_end { side.finish().filter(|&score| score >= floor) } else { None };
         let promise = onward.and_then(|(most, reach)| {
             self.reach.clear();
             if !self.model.sums.is_empty() {
                 self.reach
                     .extend((reach | self.home).members().map(|place| self.board.nodes[place]));
             }
-            ledger
-                .promise(Outlook { most_moves: most as usize, reach: Some(&self.reach) })
+            side.promise(Outlook { most_moves: most as usize, reach: Some(&self.reach) })
                 .filter(|&score| score >= floor)
         });
         self.score = score.unwrap_or(NO_FLOOR);
         match promise.max(score) {
             Some(best) => self.promise = best,
-            None if self.depth == 0 => ledger.quit(),
-            None => ledger.pop(),
+            None if self.depth == 0 => side.quit(),
+            None => side.pop(),
         }
         (score.is_some(), promise.is_some())
     }
 
-    /// Takes the nodes that the ledger now bars from the free ones. A demanded one stays, so that the path can't end.
+    /// Takes the nodes that the side constraints now bars from the free ones. A demanded one stays, so that the path can't end.
     fn strike_barred(&self, frame: &mut Frame<W>) {
-        let Some(ledger) = self.ledger.as_ref().filter(|ledger| ledger.has_vetoes()) else {
+        let Some(side) = self.side.as_ref().filter(|side| side.has_vetoes()) else {
             return;
         };
         for place in (frame.free & !self.board.demanded).members() {
-            if ledger.bars(self.board.nodes[place]) {
+            if side.bars(self.board.nodes[place]) {
                 frame.free = frame.free & !W::bit(place);
                 frame.degrees.lower(self.board.around[place]);
             }
@@ -305,7 +304,7 @@ impl<W: Word> Space for Bitboard<W> {
             frame.degrees.lower(board.around[place]);
         }
         let (mut passages, need) = (self.passages(&frame), self.lengths.need(frame.length));
-        let mut most = self.stock(&frame, passages).passages(board.alternates);
+        let mut most = self.colour_bound(&frame, passages).passages(board.alternates);
         if most < need && !self.may_end(&frame, floor) {
             return Step::Dead;
         }
@@ -334,10 +333,10 @@ impl<W: Word> Space for Bitboard<W> {
     #[inline(always)]
     fn leave(&mut self) {
         self.depth -= 1;
-        match &mut self.ledger {
+        match &mut self.side {
             None => {}
-            Some(ledger) if self.depth == 0 => ledger.quit(),
-            Some(ledger) => ledger.pop(),
+            Some(side) if self.depth == 0 => side.quit(),
+            Some(side) => side.pop(),
         }
     }
 

@@ -9,8 +9,8 @@ use super::lengths::{Lengths, reads_only_length};
 use super::words::Word;
 use super::{Bitboard, Frame};
 use crate::base::fault::Outcome;
-use crate::base::limits::Watch;
-use crate::engine::route::kernel::ledger::Ledger;
+use crate::base::limits::StopToken;
+use crate::engine::route::kernel::side_constraints::SideConstraints;
 use crate::engine::route::kernel::{Growth, Order, ceiling_of};
 use crate::engine::route::model::{OptionRules, Quota, RouteModel};
 use crate::search::{Tree, tree};
@@ -28,16 +28,16 @@ pub fn suits(model: &RouteModel) -> bool {
         })
 }
 
-pub fn space(growth: &Growth, watch: &Watch) -> Outcome<Box<dyn Tree>> {
+pub fn space(growth: &Growth, token: &StopToken) -> Outcome<Box<dyn Tree>> {
     Ok(if growth.model.node_count <= u64::BITS as usize {
-        tree(Bitboard::<u64>::new(growth, watch)?)
+        tree(Bitboard::<u64>::new(growth, token)?)
     } else {
-        tree(Bitboard::<u128>::new(growth, watch)?)
+        tree(Bitboard::<u128>::new(growth, token)?)
     })
 }
 
-/// Whether the words alone keep every rule, and bound the search as well as a ledger would.
-fn needs_no_ledger(model: &RouteModel) -> bool {
+/// Whether the words alone keep every rule, and bound the search as well as side constraints would.
+fn needs_no_side_constraints(model: &RouteModel) -> bool {
     let base = if model.can_be_blocked() && model.uses_up_passed_nodes() {
         Quota::AT_MOST_ONE_HIT
     } else {
@@ -63,7 +63,7 @@ fn needs_no_ledger(model: &RouteModel) -> bool {
 }
 
 impl<W: Word> Bitboard<W> {
-    fn new(growth: &Growth, watch: &Watch) -> Outcome<Bitboard<W>> {
+    fn new(growth: &Growth, token: &StopToken) -> Outcome<Bitboard<W>> {
         let model = &growth.model;
         let fits = growth.places.len() == model.node_count
             && growth.places.iter().all(|&place| place < W::BITS);
@@ -97,10 +97,10 @@ impl<W: Word> Bitboard<W> {
             home: W::zero(),
             is_bound,
             floods: model.looks_ahead() && (has_conflicts || !(is_well_knit && counts_sharply)),
-            ledger: if needs_no_ledger(model) {
+            side: if needs_no_side_constraints(model) {
                 None
             } else {
-                Some(Box::new(Ledger::new(model, watch)?))
+                Some(Box::new(SideConstraints::new(model, token)?))
             },
             reach: Vec::new(),
             orbits: growth.orbits.clone(),
