@@ -4,6 +4,7 @@ mod absent_items;
 mod api;
 mod circuits;
 mod command;
+mod engines;
 mod equality;
 mod examples;
 mod fixtures;

@@ -80,27 +80,20 @@ fn all_differ(model: &Model, class: &[Var]) -> bool {
 /// Tries the maps of the number line that keep an ascending chain of decisions one: translation and reflection.
 fn break_affine(graph: &mut ConstraintGraph, aim: Aim) -> Lowered<()> {
     let chain = graph.builder.chain();
-    let ([first, .., last], true) =
+    let ([first, _, ..], true) =
         (&chain[..], chain.iter().all(|&var| graph.encoding.sorts[var] == Sort::Number))
     else {
         return Ok(());
     };
-    let (low, high) = (graph.builder.domains[*first].low, graph.builder.domains[*last].high);
-    // The order keeps each image within these bounds, so the domains allow it.
-    let has_every_place = |builder: &Builder, vars: &[Var], low: i64, high: i64| {
-        vars.iter()
-            .map(|&var| &builder.domains[var])
-            .all(|it| !it.has_gaps() && it.low <= low && it.high >= high)
-    };
-    let (inner, start) = (&chain[1..chain.len() - 1], Linear::var(*first));
-    if !has_every_place(&graph.builder, inner, low + 1, high - 1) {
-        return Ok(());
-    }
+    let (low, start) = (graph.builder.domains[*first].low, Linear::var(*first));
     let mut marks = chain.iter().map(|&var| Linear::var(var)).collect_vec();
     let slid: Vec<Linear> =
         marks.iter().map(|mark| difference(&mark.clone().plus(low), &start)).try_collect()?;
     if aim == Aim::One
-        && has_every_place(&graph.builder, &[*last], low + 1, high)
+        && marks
+            .iter()
+            .zip(low..)
+            .all(|(mark, least)| has_range(&graph.builder, mark, least, i64::MIN))
         && Prover::new(graph)
             .gain_by(chain.iter().copied().zip(slid))
             .is_some_and(|gain| gain.low >= 0)
@@ -111,19 +104,30 @@ fn break_affine(graph: &mut ConstraintGraph, aim: Aim) -> Lowered<()> {
         presolve::substitute(graph, &[])?;
     }
     // The chain may begin with a constant, which has left only a bound.
-    if !break_reflection(graph, &marks, aim)?
-        && graph.builder.is_open(*first)
-        && has_every_place(&graph.builder, &[*first], low, high - 1)
-    {
+    if !break_reflection(graph, &marks, aim)? && graph.builder.is_open(*first) {
         marks.insert(0, Linear::constant(low - 1));
         break_reflection(graph, &marks, aim)?;
     }
     Ok(())
 }
 
+/// Whether the decision's domain has no gap, and reaches so far each way. A proof does not look at domains.
+fn has_range(builder: &Builder, mark: &Linear, low: i64, high: i64) -> bool {
+    builder
+        .values(mark)
+        .is_ok_and(|values| !values.has_gaps() && values.low <= low && values.high >= high)
+}
+
 /// Keeps the ends of the chain, and turns what lies between end for end. False if that is no symmetry.
 fn break_reflection(graph: &mut ConstraintGraph, marks: &[Linear], aim: Aim) -> Lowered<bool> {
     let [start, _, .., end] = marks else { return Ok(false) };
+    let (low, high) =
+        (graph.builder.range(start)?.low, graph.builder.range(end)?.high - marks.len() as i64 + 1);
+    if !(1..marks.len() - 1)
+        .all(|at| has_range(&graph.builder, &marks[at], low + at as i64, high + at as i64))
+    {
+        return Ok(false);
+    }
     let turned: Vec<Linear> =
         marks.iter().rev().map(|mark| combine([(1, start), (1, end), (-1, mark)])).try_collect()?;
     let changes =

@@ -36,7 +36,7 @@ pub fn unsat_core(puzzle: &Puzzle, pool: &ThreadPool, budget: Duration) -> Reaso
         (1, false) => {
             "this rule can't be met (not proven irreducible: the domains alone may allow no solution)"
         }
-        (_, true) => "these rules unsat_core, and each is needed for the clash",
+        (_, true) => "these rules clash, and each is needed for the clash",
         (_, false) => "these rules clash (not proven irreducible: fewer of them may clash too)",
     };
     let sources = &puzzle.environment.program.sources;

@@ -149,7 +149,7 @@ impl General {
     }
 
     #[inline(always)]
-    fn opaque(&mut self) -> Step {
+    fn step(&mut self) -> Step {
         let unfixed =
             self.order[self.path.fixed..].iter().position(|&var| !self.engine.store.is_fixed(var));
         self.path.fixed += unfixed.unwrap_or(0);
@@ -297,7 +297,7 @@ impl Space for General {
     const STEADY: bool = false;
 
     fn start(&mut self) -> Step {
-        if self.engine.propagate().is_err() { Step::Dead } else { self.opaque() }
+        if self.engine.propagate().is_err() { Step::Dead } else { self.step() }
     }
 
     #[inline(always)]
@@ -329,7 +329,7 @@ impl Space for General {
         let (act, var, value) = self.notation.read(choice);
         self.levels.push((self.engine.checkpoint(), self.path));
         if self.act(act, var, value, floor).is_ok() {
-            return self.opaque();
+            return self.step();
         }
         if let Some(restart) = &mut self.restart {
             restart.failures[var] += 1;

@@ -16,6 +16,8 @@ mod linear;
 mod logic;
 mod opaque;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod unrepeated;
 
 pub use crate::model::OpaqueConstraint;
