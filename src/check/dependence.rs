@@ -143,7 +143,7 @@ impl<'p> Pass<'p> {
                 return true;
             }
             Action::Play(play) => {
-                self.settle((Space::Game, play.game), statement.span);
+                self.settle((Space::Game, play.game.index()), statement.span);
                 for term in play.arguments.iter().chain(&play.within) {
                     self.constant(term, "what a game starts from");
                 }
@@ -155,7 +155,7 @@ impl<'p> Pass<'p> {
     }
 
     fn declare(&mut self, globals: &[GlobalId], origin: Origin) {
-        self.origins.extend(globals.iter().map(|&global| ((Space::Value, global), origin)));
+        self.origins.extend(globals.iter().map(|&global| ((Space::Value, global.index()), origin)));
     }
 
     fn rule(&mut self, rule: &Term) {
@@ -167,7 +167,8 @@ impl<'p> Pass<'p> {
         for (global, value) in &question.given {
             self.mentioned.insert(*global);
             self.constant(value, "what `verify` is given");
-            if self.origins.get(&(Space::Value, *global)) != Some(&Origin::Unknown(*global)) {
+            if self.origins.get(&(Space::Value, global.index())) != Some(&Origin::Unknown(*global))
+            {
                 let mistake = Diagnostic::new(format!("{} is not an unknown", self.name(*global)));
                 let hint = "`verify` gives values to the names declared by `find`";
                 self.mistakes.push(mistake.hint(hint).at(value.span));
@@ -222,7 +223,7 @@ impl<'p> Pass<'p> {
         let (mut waiting, mut found) = (vec![root], Vec::new());
         while let Some(item) = waiting.pop() {
             if item.0 == Space::Value {
-                self.mentioned.insert(item.1);
+                self.mentioned.insert(item.1.into());
             }
             if let Some(&origin) = self.origins.get(&item) {
                 found.push((origin, item));
@@ -233,7 +234,7 @@ impl<'p> Pass<'p> {
                     waiting.push(read);
                 }
             } else if item != root {
-                self.mistakes.push(self.too_early(item.1).at(span));
+                self.mistakes.push(self.too_early(item.1.into()).at(span));
             }
         }
         found.sort_unstable();
@@ -309,12 +310,13 @@ fn reads<'t>(terms: impl IntoIterator<Item = &'t Term>) -> Vec<(Item, Span)> {
     let (mut waiting, mut items): (Vec<&Term>, _) = (terms.into_iter().collect(), Vec::new());
     while let Some(term) = waiting.pop() {
         waiting.extend(term.children());
-        match term.kind {
-            Kind::Global(global) => items.push(((Space::Value, global), term.span)),
-            Kind::Call(function, _) => items.push(((Space::Function, function), term.span)),
-            Kind::Winner { game, .. } => items.push(((Space::Game, game), term.span)),
-            _ => {}
-        }
+        let item = match term.kind {
+            Kind::Global(global) => (Space::Value, global.index()),
+            Kind::Call(function, _) => (Space::Function, function.index()),
+            Kind::Winner { game, .. } => (Space::Game, game.index()),
+            _ => continue,
+        };
+        items.push((item, term.span));
     }
     items
 }

@@ -92,7 +92,7 @@ impl Puzzle {
             rules: Vec::new(),
             environment,
             shapes: Vec::new(),
-            next_local: 0,
+            next_local: 0.into(),
             is_narrowed: !self.is_untouched(),
         };
         let (mut own_rules, mut awaited) = (Vec::new(), None);

@@ -33,13 +33,13 @@ pub enum Binding {
 
 impl Environment {
     pub fn binding(&self, global: GlobalId) -> &Binding {
-        self.bindings.get(global).unwrap_or(&Binding::Unset)
+        self.bindings.get(global.index()).unwrap_or(&Binding::Unset)
     }
 
     pub fn bind(&mut self, global: GlobalId, binding: Binding) {
         if self.bindings.len() <= global {
-            self.bindings.resize(global + 1, Binding::Unset);
+            self.bindings.resize(global.index() + 1, Binding::Unset);
         }
-        self.bindings[global] = binding;
+        self.bindings[global.index()] = binding;
     }
 }

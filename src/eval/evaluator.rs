@@ -45,7 +45,7 @@ pub(super) struct Run<'a> {
 impl State {
     #[inline]
     pub fn set_local(&mut self, local: LocalId, value: Value, from_unknown: bool) {
-        let place = self.frame + local;
+        let place = self.frame + local.index();
         if self.locals.len() <= place {
             self.locals.resize(place + 1, Local { value: Value::Bool(false), from_unknown: false });
         }

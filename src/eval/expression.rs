@@ -21,7 +21,7 @@ impl Run<'_> {
     pub fn value(&mut self, term: &Node) -> Outcome<Value> {
         match &term.kind {
             Kind::Constant(value) => Ok(value.clone()),
-            Kind::Local(local) => match self.state.locals.get(self.state.frame + local) {
+            Kind::Local(local) => match self.state.locals.get(self.state.frame + local.index()) {
                 Some(local) => {
                     self.state.unknown_reads += u64::from(local.from_unknown);
                     Ok(local.value.clone())
@@ -45,7 +45,7 @@ impl Run<'_> {
         let lend = |term: &'v Node| match &term.kind {
             Kind::Constant(value) => Some((value, false)),
             Kind::Local(local) => {
-                locals.get(*frame + local).map(|local| (&local.value, local.from_unknown))
+                locals.get(*frame + local.index()).map(|local| (&local.value, local.from_unknown))
             }
             _ => None,
         };

@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
+use index_vec::IndexVec;
 use smallvec::SmallVec;
 
 use super::rules::{Player, Position};
-use super::store::{Atoms, Store};
+use super::store::{Atoms, Id, Store};
 use super::{ENDLESS, Plies};
 use crate::base::fault::Outcome;
 use crate::base::limits::StopToken;
@@ -80,11 +81,11 @@ pub struct Memory {
 #[derive(Default)]
 struct Tables {
     positions: Store,
-    entries: Vec<Entry>,
+    entries: IndexVec<Id, Entry>,
     /// A family is a goal, and a position but for its traced sets.
     families: Store,
     /// Those of each family, the last used first.
-    lemmas: Vec<Vec<Lemma>>,
+    lemmas: IndexVec<Id, Vec<Lemma>>,
     zone_bytes: usize,
 }
 
@@ -102,7 +103,7 @@ impl Memory {
         let Tables { positions, entries, families, lemmas, zone_bytes } = &self.tables;
         positions.weight()
             + families.weight()
-            + size_of_val(&entries[..])
+            + size_of_val(&entries.raw[..])
             + 256 * lemmas.len()
             + zone_bytes
     }
@@ -126,7 +127,7 @@ impl Memory {
         }
         self.tables.positions.pack(position, goal.attacker)?;
         let Some(id) = self.tables.positions.find() else { return Ok(None) };
-        let (verdict, zone) = match &self.tables.entries[id as usize] {
+        let (verdict, zone) = match &self.tables.entries[id] {
             Entry { enough: Some((plies, zone)), .. } if *plies <= goal.plies => {
                 (Verdict::Wins, zone)
             }
@@ -155,7 +156,7 @@ impl Memory {
         tables.positions.pack(position, goal.attacker)?;
         let id = tables.positions.find().map_or_else(|| tables.positions.add(token), Ok)?;
         tables.entries.resize(tables.positions.len(), Entry::default());
-        let (entry, zone) = (&mut tables.entries[id as usize], proof.zone.clone());
+        let (entry, zone) = (&mut tables.entries[id], proof.zone.clone());
         match proof.verdict {
             Verdict::Wins => entry.enough = Some((goal.plies, zone)),
             Verdict::NotInTime => entry.too_few = Some((goal.plies, zone)),
@@ -176,7 +177,7 @@ impl Memory {
             Some(family) => family,
             None => {
                 self.tables.lemmas.push(Vec::new());
-                self.tables.families.add(token)? as usize
+                self.tables.families.add(token)?
             }
         };
         let zone = proof.zone.as_deref().map_or(&[][..], Zone::as_slice);
@@ -198,7 +199,7 @@ impl Memory {
     }
 
     /// Seeks the position's family, and reads its traced sets into `held`.
-    fn family(&mut self, position: &Position, goal: Goal) -> Outcome<Option<usize>> {
+    fn family(&mut self, position: &Position, goal: Goal) -> Outcome<Option<Id>> {
         let families = &mut self.tables.families;
         families.begin(u64::from(goal.plies) << 2 | (goal.attacker << 1 | position.mover) as u64);
         for (place, value) in position.state.iter().enumerate() {
@@ -213,7 +214,7 @@ impl Memory {
                 .iter()
                 .for_each(|element| held.grow_and_insert(self.elements.number(element)));
         }
-        Ok(families.find().map(|family| family as usize))
+        Ok(families.find())
     }
 }
 

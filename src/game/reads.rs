@@ -18,12 +18,16 @@ pub fn traced(rules: &Rules) -> (Rules, Vec<usize>) {
     let is_small_set =
         |value: &Value| value.as_set().is_some_and(|set| set.len() <= LARGEST_TRACED);
     let locals = rules.start.state.iter().zip(rules.first_state()..);
-    let sets = locals.filter(|(value, _)| is_small_set(value)).map(|(_, local)| local).collect();
+    let sets =
+        locals.filter(|(value, _)| is_small_set(value)).map(|(_, local)| local.into()).collect();
     let mut tracer = Tracer { rules, sets };
     loop {
         match tracer.rewritten() {
             Ok(traced) => {
-                return (traced, tracer.sets.iter().map(|set| set - rules.first_state()).collect());
+                return (
+                    traced,
+                    tracer.sets.iter().map(|set| set.index() - rules.first_state()).collect(),
+                );
             }
             Err(ReadWhole(set)) => tracer.sets.retain(|&other| other != set),
         }
@@ -77,7 +81,7 @@ impl Tracer<'_> {
         }
         rule.guard = guards.first().map(|first| first.span).map(|span| Kind::And(guards).at(span));
         for (place, term) in &mut rule.assignments {
-            let is_traced = self.sets.contains(&(self.rules.first_state() + *place));
+            let is_traced = self.sets.contains(&LocalId::new(self.rules.first_state() + *place));
             *term = if is_traced { self.loose(term)? } else { self.exact(term)? };
         }
         Ok(())
@@ -162,7 +166,7 @@ impl Tracer<'_> {
         match &source.kind {
             Kind::Local(set) if self.only_shrinks(*set) => {
                 guards.push(holds(&source)?);
-                let first = &self.rules.start.state[set - self.rules.first_state()];
+                let first = &self.rules.start.state[set.index() - self.rules.first_state()];
                 Ok(Kind::Constant(first.clone()).at(span))
             }
             Kind::Binary(Operator::Intersect, set, bound) if !self.is_loose(bound) => {

@@ -64,7 +64,7 @@ impl Survey {
     }
 
     fn try_moves(&mut self, rules: &mut Rules, id: usize) -> Outcome<()> {
-        let position = self.store.position(id as Id);
+        let position = self.store.position(Id::new(id));
         let moves = rules.some_moves(&position, self.plies_left == 0)?;
         if moves.is_empty() {
             self.endings[id] = Some(Ending::Won(1 - position.mover));
@@ -99,7 +99,7 @@ impl Survey {
         while let Some(id) = waiting.pop_front() {
             token.check()?;
             let Some((winner, plies)) = verdicts[id] else { continue };
-            for earlier in predecessors[starts[id]..starts[id + 1]].iter().map(|&id| id as usize) {
+            for earlier in predecessors[starts[id]..starts[id + 1]].iter().map(|&id| id.index()) {
                 self.counts[earlier] -= 1;
                 if verdicts[earlier].is_none()
                     && (self.movers[earlier] == winner || self.counts[earlier] == 0)
@@ -115,14 +115,14 @@ impl Survey {
     /// The predecessors of each position, one position after another, and where each one's begin.
     fn predecessors(&self) -> (Vec<usize>, Vec<Id>) {
         let mut starts = vec![0; self.store.len() + 1];
-        self.successors.iter().for_each(|&id| starts[id as usize] += 1);
+        self.successors.iter().for_each(|&id| starts[id.index()] += 1);
         (1..starts.len()).for_each(|id| starts[id] += starts[id - 1]);
-        let mut predecessors = vec![0; self.successors.len()];
+        let mut predecessors = vec![Id::new(0); self.successors.len()];
         let sources =
             self.counts.iter().zip(0..).flat_map(|(&count, id)| (0..count).map(move |_| id));
         for (source, &successor) in sources.zip(&self.successors) {
-            starts[successor as usize] -= 1;
-            predecessors[starts[successor as usize]] = source;
+            starts[successor.index()] -= 1;
+            predecessors[starts[successor.index()]] = Id::from_raw(source);
         }
         (starts, predecessors)
     }
@@ -139,6 +139,6 @@ impl Retrograde {
     pub fn verdict(&mut self, position: &Position) -> Outcome<Option<(Player, Plies)>> {
         self.store.pack(position, 0)?;
         let id = self.store.find().expect("the table holds every position within the horizon");
-        Ok(self.verdicts[id as usize].map(|(winner, plies)| (winner.into(), plies)))
+        Ok(self.verdicts[id.index()].map(|(winner, plies)| (winner.into(), plies)))
     }
 }

@@ -74,12 +74,12 @@ impl Rules {
         let game = environment.program.games[game].clone();
         let mut evaluator = Evaluator::new(environment.clone());
         for (local, argument) in arguments.iter().enumerate() {
-            evaluator.set_local(local, argument.clone(), false);
+            evaluator.set_local(local.into(), argument.clone(), false);
         }
         let mut state = SmallVec::<[Value; 3]>::new();
         for (_, first) in &game.state {
             let value = evaluator.value(first)?;
-            evaluator.set_local(arguments.len() + state.len(), value.clone(), false);
+            evaluator.set_local(LocalId::new(arguments.len() + state.len()), value.clone(), false);
             state.push(value);
         }
         let mut settler = Settler::new(&game, &mut evaluator);
@@ -103,7 +103,7 @@ impl Rules {
     }
 
     /// The local that holds the first part of the state.
-    pub fn first_state(&self) -> LocalId {
+    pub fn first_state(&self) -> usize {
         self.game.parameters.len()
     }
 
@@ -194,7 +194,7 @@ impl Rules {
 
     fn load(&mut self, position: &Position, choice: Option<&Move>) {
         for (value, local) in position.state.iter().zip(self.first_state()..) {
-            self.evaluator.set_local(local, value.clone(), false);
+            self.evaluator.set_local(local.into(), value.clone(), false);
         }
         if let Some(Move { rule, choice }) = choice {
             for (&(local, _), value) in

@@ -27,18 +27,18 @@ impl Search {
         store.pack(start, 0)?;
         store.add(rules.token())?;
         // For each position, the one before it and the place of the move among that one's.
-        let mut parents: Vec<(Id, u32)> = vec![(0, 0)];
+        let mut parents: Vec<(Id, u32)> = vec![(Id::new(0), 0)];
         let mut layer = 0..1_usize;
         self.ruled_out = 0;
         while !layer.is_empty() && self.ruled_out < most {
-            for id in layer.clone() {
-                if self.reports && id.is_multiple_of(POSITIONS_BETWEEN_REPORTS) {
+            for id in layer.clone().map(Id::new) {
+                if self.reports && id.index().is_multiple_of(POSITIONS_BETWEEN_REPORTS) {
                     let best = Some(format!("more than {} moves", self.ruled_out));
                     rules
                         .token()
                         .report(|progress| (progress.nodes, progress.best) = (self.steps, best));
                 }
-                let position = store.position(id as Id);
+                let position = store.position(id);
                 for (choice, place) in rules.moves(&position)?.iter().zip(0..) {
                     let next = rules.after(&position, choice)?;
                     self.steps += 1;
@@ -49,11 +49,11 @@ impl Search {
                     match rules.ending(&next)? {
                         Some(Ending::Drawn) => {}
                         Some(Ending::Won(_)) => {
-                            return retrace(rules, &store, &parents, (id as Id, place)).map(Some);
+                            return retrace(rules, &store, &parents, (id, place)).map(Some);
                         }
                         None => {
                             store.add(rules.token())?;
-                            parents.push((id as Id, place));
+                            parents.push((id, place));
                         }
                     }
                 }
@@ -86,7 +86,7 @@ fn retrace(
 ) -> Outcome<Vec<(Position, Move)>> {
     let mut line = Vec::new();
     for (id, place) in
-        std::iter::successors(Some(last), |&(id, _)| (id > 0).then(|| parents[id as usize]))
+        std::iter::successors(Some(last), |&(id, _)| (id > 0).then(|| parents[id.index()]))
     {
         let position = store.position(id);
         let choice = rules.moves(&position)?.swap_remove(place as usize);

@@ -1,7 +1,7 @@
 //! Preparing a game's terms to be evaluated millions of times.
 
 use crate::eval::Evaluator;
-use crate::tree::{self, Clause, FunctionId, Game, Kind, LocalId, Node, Pattern, Program, Term};
+use crate::tree::{self, Clause, FunctionId, Game, Kind, Node, Pattern, Program, Term};
 
 /// Calls within calls are written out this deep, which also ends a recursion.
 const INLINING_DEPTH: usize = 3;
@@ -11,7 +11,7 @@ pub struct Settler<'a> {
     evaluator: &'a mut Evaluator,
     parameters: usize,
     /// No term uses this local, or any after it.
-    unused_local: LocalId,
+    unused_local: usize,
 }
 
 impl<'a> Settler<'a> {
@@ -67,7 +67,7 @@ fn plays(term: &Node, program: &Program, called: &mut Vec<FunctionId>) -> bool {
 }
 
 /// One past the last local that a generator within the term names.
-fn end_of_names(term: &Node) -> LocalId {
+fn end_of_names(term: &Node) -> usize {
     let own = match &term.kind {
         Kind::Comprehension(inner) => inner.clauses.iter().map(end_of_pattern).max(),
         _ => None,
@@ -75,16 +75,17 @@ fn end_of_names(term: &Node) -> LocalId {
     term.children().into_iter().map(|child| end_of_names(child)).chain(own).max().unwrap_or(0)
 }
 
-fn end_of_pattern(clause: &Clause) -> LocalId {
+fn end_of_pattern(clause: &Clause) -> usize {
     let Clause::For(pattern, _) = clause else { return 0 };
-    pattern.locals().into_iter().max().map_or(0, |last| last + 1)
+    pattern.locals().into_iter().max().map_or(0, |last| last.index() + 1)
 }
 
 /// A function's body with its parameters replaced, and its other locals moved up by `offset`.
-fn renamed(term: &Term, arguments: &[Term], offset: LocalId) -> Term {
+fn renamed(term: &Term, arguments: &[Term], offset: usize) -> Term {
     if let Kind::Local(local) = term.kind {
-        let kind =
-            arguments.get(local).map_or(Kind::Local(local + offset), |given| given.kind.clone());
+        let kind = arguments
+            .get(local.index())
+            .map_or(Kind::Local(local + offset), |given| given.kind.clone());
         return kind.at(term.span);
     }
     let children = term.children().into_iter().map(|child| renamed(child, arguments, offset));
@@ -99,7 +100,7 @@ fn renamed(term: &Term, arguments: &[Term], offset: LocalId) -> Term {
     kind.at(term.span)
 }
 
-fn move_up(pattern: &mut Pattern, offset: LocalId) {
+fn move_up(pattern: &mut Pattern, offset: usize) {
     match pattern {
         Pattern::Name(local) => *local += offset,
         Pattern::Tuple(parts) => parts.iter_mut().for_each(|part| move_up(part, offset)),

@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
+use index_vec::{IndexVec, define_index_type};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::rules::Position;
@@ -10,7 +11,10 @@ use crate::base::fault::{Diagnostic, Outcome};
 use crate::base::limits::{self, Stop, StopToken};
 use crate::value::{Cell, Map, Set, Value, Wrap};
 
-pub type Id = u32;
+define_index_type! {
+    /// The number of a key in a `Store`.
+    pub struct Id = u32;
+}
 
 /// The low bits of each packed number say what it begins.
 const KIND_BITS: u32 = 3;
@@ -72,7 +76,7 @@ pub struct Store {
     wraps: Vec<Wrap>,
     key: Vec<u8>,
     bytes: Vec<u8>,
-    ends: Vec<usize>,
+    ends: IndexVec<Id, usize>,
     table: HashTable<Id>,
 }
 
@@ -119,7 +123,7 @@ impl Store {
 
     /// Adds the key at hand, which must be new.
     pub fn add(&mut self, token: &StopToken) -> Outcome<Id> {
-        let id = Id::try_from(self.len()).map_err(|_| Stop::Memory)?;
+        let id = Id::from_raw(self.len().try_into().map_err(|_| Stop::Memory)?);
         if self.table.len() == self.table.capacity() && self.table.len() > 1 << 16 {
             token.reserve(12 * self.table.capacity() as u64)?;
         }
@@ -202,9 +206,9 @@ impl Store {
     }
 }
 
-fn stored<'a>(bytes: &'a [u8], ends: &[usize], id: Id) -> &'a [u8] {
-    let start = id.checked_sub(1).map_or(0, |before| ends[before as usize]);
-    &bytes[start..ends[id as usize]]
+fn stored<'a>(bytes: &'a [u8], ends: &IndexVec<Id, usize>, id: Id) -> &'a [u8] {
+    let start = if id == 0 { 0 } else { ends[id - 1] };
+    &bytes[start..ends[id]]
 }
 
 fn take_number(bytes: &mut &[u8]) -> u64 {

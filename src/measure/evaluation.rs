@@ -1,5 +1,7 @@
 //! Runs a tape over one box, to bound the share of it in which the rules hold.
 
+use index_vec::{IndexVec, index_vec};
+
 use super::interval::Interval;
 use super::share::{Share, Signs};
 use super::tape::{Slot, Step, Tape};
@@ -34,29 +36,29 @@ struct Enclosure {
 
 pub struct IntervalEvaluator<'a> {
     tape: &'a Tape,
-    numbers: Vec<Enclosure>,
+    numbers: IndexVec<Slot, Enclosure>,
     /// A row for each slot.
     slopes: Vec<Interval>,
-    truths: Vec<Share>,
+    truths: IndexVec<Slot, Share>,
     /// For each slot, the axes along which halving might tell more.
-    axes: Vec<Axes>,
+    axes: IndexVec<Slot, Axes>,
 }
 
 impl<'a> IntervalEvaluator<'a> {
     pub fn new(tape: &'a Tape) -> IntervalEvaluator<'a> {
-        let (zero, slots) = (Interval::ZERO, tape.steps.len());
-        let blank = Enclosure { range: zero, centre: zero, defined: Defined::Nowhere, origin: 0 };
+        let (zero, origin, slots) = (Interval::ZERO, Slot::new(0), tape.steps.len());
+        let blank = Enclosure { range: zero, centre: zero, defined: Defined::Nowhere, origin };
         IntervalEvaluator {
             tape,
-            numbers: vec![blank; slots],
+            numbers: index_vec![blank; slots],
             slopes: vec![zero; slots * tape.axes.len()],
-            truths: vec![Share::NONE; slots],
-            axes: vec![0; slots],
+            truths: index_vec![Share::NONE; slots],
+            axes: index_vec![0; slots],
         }
     }
 
     pub fn read(&mut self, sides: &[Side]) -> (Share, Axes) {
-        for (slot, &step) in self.tape.steps.iter().enumerate() {
+        for (slot, &step) in self.tape.steps.iter_enumerated() {
             self.step(slot, step, sides);
         }
         (self.truths[self.tape.verdict], self.axes[self.tape.verdict])
@@ -103,7 +105,7 @@ impl<'a> IntervalEvaluator<'a> {
 
     fn row(&self, slot: Slot) -> std::ops::Range<usize> {
         let width = self.tape.axes.len();
-        slot * width..(slot + 1) * width
+        slot.index() * width..(slot.index() + 1) * width
     }
 
     /// Sets all but the slopes.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use index_vec::{IndexVec, define_index_type};
 use rustc_hash::FxHashMap;
 
 use super::interval::Interval;
@@ -12,8 +13,11 @@ use crate::compile::Problem;
 use crate::tree::{Builtin, Kind, Node, Operator, Relation, Term};
 use crate::value::{Domain, Number, Value};
 
-/// A place in `Tape::steps`, and the result of that step.
-pub type Slot = usize;
+define_index_type! {
+    /// A place in `Tape::steps`, and the result of that step.
+    #[derive(Default)]
+    pub struct Slot = usize;
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Step {
@@ -46,7 +50,7 @@ pub struct Tape {
     /// Where each variable's domain starts, and its length.
     pub axes: Vec<(Interval, Interval)>,
     pub constants: Vec<Interval>,
-    pub steps: Vec<Step>,
+    pub steps: IndexVec<Slot, Step>,
     /// Whether all the rules hold.
     pub verdict: Slot,
 }
@@ -80,10 +84,7 @@ impl Writer<'_> {
             Step::Not(a) if let Step::Not(inner) = self.tape.steps[a] => return inner,
             other => other,
         };
-        *self.steps.entry(step).or_insert_with(|| {
-            self.tape.steps.push(step);
-            self.tape.steps.len() - 1
-        })
+        *self.steps.entry(step).or_insert_with(|| self.tape.steps.push(step))
     }
 
     fn constant(&mut self, number: &Number) -> Outcome<Slot> {

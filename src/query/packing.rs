@@ -7,7 +7,7 @@ use super::{Checked, outline};
 use crate::base::archive::Archive;
 use crate::base::fault::{Fault, Outcome};
 use crate::base::limits::StopToken;
-use crate::tree::{Action, Builtin, Node};
+use crate::tree::{Action, Builtin, GlobalId, Node};
 use crate::value::Value;
 use crate::value::graphs::files;
 
@@ -43,7 +43,7 @@ pub fn pack(checked: &Checked, token: &StopToken) -> Outcome<()> {
 /// Every node of the run, with what `-p` gives in place of a `param`'s own value.
 fn written(checked: &Checked) -> Vec<&Node> {
     let program = checked.checker.program();
-    let is_replaced = |global: usize| {
+    let is_replaced = |global: GlobalId| {
         checked.replacements.iter().any(|(name, _)| **name == *program.globals[global].name)
     };
     let actions = outline::flattened(&checked.statements).into_iter();

@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
-use super::{Clause, GameId, GlobalId, Relation, Sense, Term, Verb};
+use index_vec::IndexVec;
+
+use super::{Clause, FunctionId, GameId, GlobalId, Relation, Sense, Term, Verb};
 use crate::base::source::{Sources, Span};
 
 /// Everything declared so far. It only grows: a name declared again takes a new slot.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub sources: Sources,
-    pub globals: Vec<Global>,
-    pub functions: Vec<Arc<Function>>,
-    pub games: Vec<Arc<Game>>,
+    pub globals: IndexVec<GlobalId, Global>,
+    pub functions: IndexVec<FunctionId, Arc<Function>>,
+    pub games: IndexVec<GameId, Arc<Game>>,
     /// Whether it makes a torus or a cylinder anywhere.
     pub has_wraps: bool,
 }

@@ -2,19 +2,29 @@
 
 use std::sync::Arc;
 
+use index_vec::define_index_type;
+
 use super::{Builtin, DomainForm, Field, Operator, Relation};
 use crate::base::fault::Fault;
 use crate::base::source::Span;
 use crate::value::Value;
 
-/// A place in `Program::globals`: a name declared by a statement.
-pub type GlobalId = usize;
-/// A place in the frame of a function or a statement: a parameter, or a generator's name.
-pub type LocalId = usize;
-/// A place in `Program::functions`.
-pub type FunctionId = usize;
-/// A place in `Program::games`.
-pub type GameId = usize;
+define_index_type! {
+    /// A place in `Program::globals`: a name declared by a statement.
+    pub struct GlobalId = usize;
+}
+define_index_type! {
+    /// A place in the frame of a function or a statement: a parameter, or a generator's name.
+    pub struct LocalId = usize;
+}
+define_index_type! {
+    /// A place in `Program::functions`.
+    pub struct FunctionId = usize;
+}
+define_index_type! {
+    /// A place in `Program::games`.
+    pub struct GameId = usize;
+}
 /// A place in `Problem::variables`.
 pub type VariableId = usize;
 

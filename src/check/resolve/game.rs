@@ -120,7 +120,7 @@ impl<'s> Resolver<'_, '_, 's> {
         let game = entry.ok_or_else(|| self.undeclared(Space::Game, name))?.slot;
         let parameters = &self.job.checker.program.games[game].parameters;
         check_arity(name, parameters, arguments.len(), name.span)?;
-        Ok((game, self.terms(arguments)))
+        Ok((game.into(), self.terms(arguments)))
     }
 }
 

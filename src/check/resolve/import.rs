@@ -122,10 +122,10 @@ impl Job<'_> {
         let mut parameters = Vec::new();
         for Statement { action, span } in statements {
             if let Action::Param(global, _) = action {
-                parameters.push((Space::Value, global));
+                parameters.push((Space::Value, global.index()));
             }
             if let Action::Param(global, value) | Action::Let(global, value) = action
-                && dependence.stands_alone(Space::Value, global)
+                && dependence.stands_alone(Space::Value, global.index())
             {
                 self.imports
                     .statements

@@ -138,20 +138,18 @@ impl<'j, 'c, 's> Resolver<'j, 'c, 's> {
     }
 
     fn new_global(&mut self, name: &str, span: Span) -> GlobalId {
-        let globals = &mut self.job.checker.program.globals;
-        globals.push(Global { name: name.into(), span });
-        globals.len() - 1
+        self.job.checker.program.globals.push(Global { name: name.into(), span })
     }
 
     fn declare_global(&mut self, name: Name) -> GlobalId {
         let global = self.new_global(name.text, name.span);
-        self.declare(Space::Value, name, global);
+        self.declare(Space::Value, name, global.index());
         global
     }
 
     fn declare_local(&mut self, name: Name<'s>) -> LocalId {
         self.locals.push(name.text);
-        self.locals.len() - 1
+        LocalId::new(self.locals.len() - 1)
     }
 
     /// Reports a name that comes twice among these.

@@ -145,7 +145,7 @@ impl<'s> Resolver<'_, '_, 's> {
         });
         let names: Vec<GlobalId> = names.map(|name| self.declare_global(name)).collect();
         let span = clauses[0].term().span.through(clauses[clauses.len() - 1].term().span);
-        let values = (0..names.len()).map(|local| Kind::Local(local).at(span)).collect();
+        let values = (0..names.len()).map(|local| Kind::Local(local.into()).at(span)).collect();
         let choices =
             Comprehension { collect: Collect::List, clauses, body: Kind::Tuple(values).at(span) };
         let body = self.in_block(|this| this.statements(body));
@@ -188,7 +188,7 @@ impl<'s> Resolver<'_, '_, 's> {
                     let mistake = Diagnostic::new(format!("{} is given twice", quote(name.text)));
                     self.report(mistake.hint("write a `verify` for each solution").at(name.span));
                 }
-                Some(entry) => given.push((entry.slot, value)),
+                Some(entry) => given.push((entry.slot.into(), value)),
                 None => self.report(self.undeclared(Space::Value, *name)),
             }
         }

@@ -119,11 +119,11 @@ impl<'s> Resolver<'_, '_, 's> {
 
     fn value_name(&mut self, name: Name) -> Kind {
         if let Some(local) = self.locals.iter().rposition(|local| *local == name.text) {
-            return Kind::Local(local);
+            return Kind::Local(local.into());
         }
         let names = &self.job.checker.names;
         let global = |clock| names.get_at(Space::Value, name.text, clock);
-        let global = |clock| global(clock).map(|entry| Kind::Global(entry.slot));
+        let global = |clock| global(clock).map(|entry| Kind::Global(entry.slot.into()));
         global(self.written_at.unwrap_or(names.clock()))
             .or_else(|| library::value(name.text).map(|value| Kind::Builtin(value, Vec::new())))
             .or_else(|| Cell::named(name.text).map(|cell| Kind::Constant(cell.into())))
@@ -242,7 +242,7 @@ impl<'s> Resolver<'_, '_, 's> {
             let function = self.job.checker.program.functions[entry.slot].clone();
             let arguments = self.terms(arguments);
             return match check_arity(name, &function.parameters, arguments.len(), span) {
-                Ok(()) => Kind::Call(entry.slot, arguments),
+                Ok(()) => Kind::Call(entry.slot.into(), arguments),
                 Err(mistake) => self.fail(mistake),
             };
         }

@@ -137,8 +137,7 @@ impl Typer<'_> {
         let functions = &mut self.program.functions;
         let is_copied = place > 0 && checked.body != functions[function].body;
         if is_copied {
-            variant.function = functions.len();
-            functions.push(functions[function].clone());
+            variant.function = functions.push(functions[function].clone());
             self.known.copies.insert(variant.function, function);
         }
         self.known.variants.entry(function).or_default()[place] = variant.clone();

@@ -128,14 +128,14 @@ impl Typer<'_> {
 
     /// Checks the games of this source, and the functions that no statement has called.
     pub(super) fn check_definitions(&mut self, source: u32) {
-        for function in 0..self.program.functions.len() {
+        for function in self.program.functions.indices() {
             if self.program.functions[function].body.span.source == source
                 && !self.known.copies.contains_key(&function)
             {
                 self.check_function(function);
             }
         }
-        for slot in 0..self.program.games.len() {
+        for slot in self.program.games.indices() {
             let game = &self.program.games[slot];
             if crate::check::dependence::terms_of(game).any(|term| term.span.source == source) {
                 let mut game = Game::clone(game);

@@ -46,7 +46,7 @@ impl Typer<'_> {
             Kind::Constant(value) => Type::of_constant(value),
             Kind::Chosen(_) | Kind::Variable(_) | Kind::Fails(_) => Type::Any,
             Kind::Global(global) => self.known.globals.get(global).cloned().unwrap_or_default(),
-            Kind::Local(local) => self.frame.locals.get(*local).cloned().unwrap_or_default(),
+            Kind::Local(local) => self.frame.locals.get(local.index()).cloned().unwrap_or_default(),
             Kind::Tuple(items) => Type::Tuple(self.values(items).into()),
             Kind::List(items) => Holder::List.of(Type::joining(self.values(items))),
             Kind::Set(items) => {
@@ -190,7 +190,7 @@ impl Typer<'_> {
     fn bind(&mut self, pattern: &Pattern, found: Type, span: Span) {
         match pattern {
             Pattern::Name(local) => {
-                self.frame.locals.resize(*local, Type::Any);
+                self.frame.locals.resize(local.index(), Type::Any);
                 self.frame.locals.push(found);
             }
             Pattern::Tuple(parts) => {

@@ -31,7 +31,7 @@ pub(super) fn builds_a_list(term: &Node) -> bool {
 fn renamed(term: &Term, bound: &mut Vec<LocalId>) -> Term {
     fn rename(pattern: &mut Pattern, bound: &mut Vec<LocalId>) {
         match pattern {
-            Pattern::Name(local) => bound.push(std::mem::replace(local, bound.len())),
+            Pattern::Name(local) => bound.push(std::mem::replace(local, bound.len().into())),
             Pattern::Tuple(parts) => parts.iter_mut().for_each(|part| rename(part, bound)),
         }
     }
@@ -39,7 +39,7 @@ fn renamed(term: &Term, bound: &mut Vec<LocalId>) -> Term {
         Kind::Local(local) => bound
             .iter()
             .rposition(|name| name == local)
-            .map(|depth| Kind::Local(depth).at(part.span)),
+            .map(|depth| Kind::Local(depth.into()).at(part.span)),
         Kind::Comprehension(inner) => {
             let (mut inner, outer) = (inner.clone(), bound.len());
             for clause in &mut inner.clauses {

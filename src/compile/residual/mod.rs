@@ -9,6 +9,7 @@ mod unroll;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::Variable;
@@ -29,7 +30,7 @@ pub struct Residual<'a> {
     environment: Arc<Environment>,
     evaluator: Evaluator,
     /// What each local of the frame at hand stands for.
-    frame: Vec<Option<Term>>,
+    frame: IndexVec<LocalId, Option<Term>>,
     /// Every name that stays in a residual term gets a local of its own, so that substituting captures nothing.
     pub next_local: LocalId,
     lets: FxHashMap<GlobalId, Term>,
@@ -52,7 +53,7 @@ impl<'a> Residual<'a> {
             variables,
             environment: environment.clone(),
             evaluator: Evaluator::new(environment.clone()),
-            frame: Vec::new(),
+            frame: IndexVec::new(),
             next_local,
             lets: FxHashMap::default(),
             inputs: ByNode::default(),
@@ -132,7 +133,7 @@ impl<'a> Residual<'a> {
 
     fn set_local(&mut self, local: LocalId, term: Term) {
         if self.frame.len() <= local {
-            self.frame.resize(local + 1, None);
+            self.frame.resize(local.index() + 1, None);
         }
         self.frame[local] = Some(term);
     }

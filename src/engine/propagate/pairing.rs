@@ -68,7 +68,7 @@ impl Pairing<'_> {
         let is_apt = functions.iter().any(|(vars, _)| vars.len() == 2)
             && (numbers.len() > entries.len() + FEW_SPARE || entries.len() > 2 * inputs)
             && numbers.len() >= entries.len()
-            && numbers.len() < u16::MAX.into();
+            && numbers.len() < usize::from(u16::MAX);
         is_apt.then(|| Form::Unrepeated(functions.into()))
     }
 

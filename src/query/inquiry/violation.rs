@@ -95,7 +95,7 @@ fn explain(
         Kind::Call(function, arguments) if depth > 0 => {
             let mut inside = evaluator.clone();
             for (parameter, argument) in arguments.iter().enumerate() {
-                inside.set_local(parameter, evaluator.value(argument)?, true);
+                inside.set_local(parameter.into(), evaluator.value(argument)?, true);
             }
             explain(
                 &mut inside,
