@@ -38,7 +38,29 @@ pub struct Definition {
     pub run: fn(&Call) -> Outcome<Value>,
 }
 
+/// Begins a definition, which `run` ends.
+pub const fn define(id: Builtin, signatures: &'static [&'static str]) -> Definition {
+    let run = |_: &Call| unreachable!("each definition ends with `run`");
+    Definition { id, signatures, help: "", example: "", partial: false, run }
+}
+
 impl Definition {
+    pub const fn help(self, help: &'static str) -> Definition {
+        Definition { help, ..self }
+    }
+
+    pub const fn example(self, example: &'static str) -> Definition {
+        Definition { example, ..self }
+    }
+
+    pub const fn partial(self) -> Definition {
+        Definition { partial: true, ..self }
+    }
+
+    pub const fn run(self, run: fn(&Call) -> Outcome<Value>) -> Definition {
+        Definition { run, ..self }
+    }
+
     pub fn is_value(&self) -> bool {
         !self.signatures[0].starts_with('(')
     }

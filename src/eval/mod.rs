@@ -7,6 +7,6 @@ mod evaluator;
 mod expression;
 pub mod library;
 
-pub use builtin::{Call, Definition};
+pub use builtin::{Call, Definition, define};
 pub use environment::{Binding, Environment};
 pub use evaluator::Evaluator;

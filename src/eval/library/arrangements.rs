@@ -3,99 +3,55 @@
 use itertools::Itertools;
 
 use crate::base::fault::Outcome;
-use crate::eval::{Call, Definition};
+use crate::eval::{Call, Definition, define};
 use crate::tree::Builtin;
 use crate::value::{self, Domain, Set, Sizes, Value, check_elements};
 
 pub const ENTRIES: &[Definition] = &[
-    Definition {
-        id: Builtin::Set,
-        signatures: &["(xs: many(T)) -> {T}"],
-        help: "The different items.",
-        example: "set([2, 1, 2]) == {1, 2}",
-        partial: false,
-        run: set,
-    },
-    Definition {
-        id: Builtin::Bag,
-        signatures: &["(xs: many(T)) -> bag(T)"],
-        help: "The items with their repeats, in no order.",
-        example: "bag([2, 1, 2]) == bag([1, 2, 2])",
-        partial: false,
-        run: |call| Ok(Value::Bag(ascending(call)?.into())),
-    },
-    Definition {
-        id: Builtin::Sorted,
-        signatures: &["(xs: many(T)) -> [T]"],
-        help: "The items in ascending order.",
-        example: "sorted({3, 1, 2}) == [1, 2, 3]",
-        partial: false,
-        run: |call| ascending(call).map(Value::list),
-    },
-    Definition {
-        id: Builtin::Reversed,
-        signatures: &["(xs: many(T)) -> [T]"],
-        help: "The items from last to first.",
-        example: "reversed([1, 2, 3]) == [3, 2, 1]",
-        partial: false,
-        run: |call| Ok(Value::list(call.in_order(0)?.iter().rev().cloned())),
-    },
-    Definition {
-        id: Builtin::Letters,
-        signatures: &["(s: string) -> [string]"],
-        help: "Each character of a string, in order.",
-        example: r#"letters("SEND") == ["S", "E", "N", "D"]"#,
-        partial: false,
-        run: letters,
-    },
-    Definition {
-        id: Builtin::Keys,
-        signatures: &["(m: {K: V}) -> {K}"],
-        help: "A map's keys.",
-        example: r#"keys({"a": 1, "b": 1}) == {"a", "b"}"#,
-        partial: false,
-        run: |call| Ok(call.read(0, Value::to_map)?.keys().clone().into()),
-    },
-    Definition {
-        id: Builtin::Values,
-        signatures: &["(m: {K: V}) -> [V]"],
-        help: "A map's values, in the order of their keys.",
-        example: r#"values({"b": 1, "a": 2}) == [2, 1]"#,
-        partial: false,
-        run: |call| Ok(Value::List(call.read(0, Value::to_map)?.values().into())),
-    },
-    Definition {
-        id: Builtin::Pairs,
-        signatures: &["(xs: many(T)) -> [(T, T)]"],
-        help: "Every two items, chosen by position, with the earlier first.",
-        example: "pairs([3, 1, 2]) == [(3, 1), (3, 2), (1, 2)]",
-        partial: false,
-        run: |call| tuples(call, 2),
-    },
-    Definition {
-        id: Builtin::Triples,
-        signatures: &["(xs: many(T)) -> [(T, T, T)]"],
-        help: "Every three items, chosen by position, with the earlier first.",
-        example: "size(triples(1..5)) == 10",
-        partial: false,
-        run: |call| tuples(call, 3),
-    },
-    Definition {
-        id: Builtin::Subsets,
-        signatures: &["(s: {T}, k: number | {number}) -> {{T}}"],
-        help: "Every subset of `k` elements. `k` may be a range.",
-        example: "subsets(1..3, 2) == {{1, 2}, {1, 3}, {2, 3}}",
-        partial: false,
-        run: subsets,
-    },
-    Definition {
-        id: Builtin::Consecutive,
-        signatures: &["(xs: many(T)) -> [(T, T)]"],
-        help: "Each item with the next.",
-        example: "consecutive([5, 1, 4]) == [(5, 1), (1, 4)]",
-        partial: false,
-        run: consecutive,
-    },
+    define(Builtin::Set, &["(xs: many(T)) -> {T}"])
+        .help("The different items.")
+        .example("set([2, 1, 2]) == {1, 2}")
+        .run(set),
+    define(Builtin::Bag, &["(xs: many(T)) -> bag(T)"])
+        .help("The items with their repeats, in no order.")
+        .example("bag([2, 1, 2]) == bag([1, 2, 2])")
+        .run(|call| Ok(Value::Bag(ascending(call)?.into()))),
+    define(Builtin::Sorted, &["(xs: many(T)) -> [T]"])
+        .help("The items in ascending order.")
+        .example("sorted({3, 1, 2}) == [1, 2, 3]")
+        .run(|call| ascending(call).map(Value::list)),
+    define(Builtin::Reversed, &["(xs: many(T)) -> [T]"])
+        .help("The items from last to first.")
+        .example("reversed([1, 2, 3]) == [3, 2, 1]")
+        .run(|call| Ok(Value::list(call.in_order(0)?.iter().rev().cloned()))),
+    define(Builtin::Letters, &["(s: string) -> [string]"])
+        .help("Each character of a string, in order.")
+        .example(r#"letters("SEND") == ["S", "E", "N", "D"]"#)
+        .run(letters),
+    define(Builtin::Keys, &["(m: {K: V}) -> {K}"])
+        .help("A map's keys.")
+        .example(r#"keys({"a": 1, "b": 1}) == {"a", "b"}"#)
+        .run(|call| Ok(call.read(0, Value::to_map)?.keys().clone().into())),
+    define(Builtin::Values, &["(m: {K: V}) -> [V]"])
+        .help("A map's values, in the order of their keys.")
+        .example(r#"values({"b": 1, "a": 2}) == [2, 1]"#)
+        .run(|call| Ok(Value::List(call.read(0, Value::to_map)?.values().into()))),
+    define(Builtin::Pairs, &["(xs: many(T)) -> [(T, T)]"])
+        .help("Every two items, chosen by position, with the earlier first.")
+        .example("pairs([3, 1, 2]) == [(3, 1), (3, 2), (1, 2)]")
+        .run(|call| tuples(call, 2)),
+    define(Builtin::Triples, &["(xs: many(T)) -> [(T, T, T)]"])
+        .help("Every three items, chosen by position, with the earlier first.")
+        .example("size(triples(1..5)) == 10")
+        .run(|call| tuples(call, 3)),
+    define(Builtin::Subsets, &["(s: {T}, k: number | {number}) -> {{T}}"])
+        .help("Every subset of `k` elements. `k` may be a range.")
+        .example("subsets(1..3, 2) == {{1, 2}, {1, 3}, {2, 3}}")
+        .run(subsets),
+    define(Builtin::Consecutive, &["(xs: many(T)) -> [(T, T)]"])
+        .help("Each item with the next.")
+        .example("consecutive([5, 1, 4]) == [(5, 1), (1, 4)]")
+        .run(consecutive),
 ];
 
 fn set(call: &Call) -> Outcome<Value> {

@@ -3,138 +3,84 @@
 use itertools::Itertools;
 
 use crate::base::fault::{Diagnostic, Outcome};
-use crate::eval::{Call, Definition};
+use crate::eval::{Call, Definition, define};
 use crate::tree::Builtin;
 use crate::value::domain::shape;
 use crate::value::{Bounds, Cell, Set, Value, Wrap};
 
 pub const ENTRIES: &[Definition] = &[
-    Definition {
-        id: Builtin::Cell,
-        signatures: &[
-            "(x: number, y: number) -> cell",
-            "(x: number, y: number, z: number) -> cell",
-        ],
-        help: "The cell on file `x` and rank `y`. Any integers serve.",
-        example: "cell(3, 4) == c4",
-        partial: false,
-        run: cell,
-    },
-    Definition {
-        id: Builtin::Cells,
-        signatures: &["(points: many(any)) -> {cell}"],
-        help: "The cells at those pairs, or triples, of coordinates.",
-        example: "cells([(1, 1), (2, 3)]) == {a1, b3}",
-        partial: false,
-        run: cells,
-    },
-    Definition {
-        id: Builtin::Rect,
-        signatures: &["(files: number, ranks: number) -> {cell}"],
-        help: "A rectangular board, with a1 at its bottom left.",
-        example: "rect(3, 2) == a1..c2",
-        partial: false,
-        run: |call| block(call, &[0, 1]).map(Value::Set),
-    },
-    Definition {
-        id: Builtin::Square,
-        signatures: &["(n: number) -> {cell}"],
-        help: "The board of `n` files and `n` ranks.",
-        example: "square(8) == chessboard",
-        partial: false,
-        run: |call| block(call, &[0, 0]).map(Value::Set),
-    },
-    Definition {
-        id: Builtin::Box,
-        signatures: &["(x: number, y: number, z: number) -> {cell}"],
-        help: "A board in space, from `cell(1, 1, 1)` to `cell(x, y, z)`.",
-        example: "size(box(2, 3, 4)) == 24",
-        partial: false,
-        run: |call| block(call, &[0, 1, 2]).map(Value::Set),
-    },
-    Definition {
-        id: Builtin::Torus,
-        signatures: &["(files: number, ranks: number) -> {cell}"],
-        help: "A board whose opposite sides are joined. Each of its cells keeps the wrap, so that \
+    define(
+        Builtin::Cell,
+        &["(x: number, y: number) -> cell", "(x: number, y: number, z: number) -> cell"],
+    )
+    .help("The cell on file `x` and rank `y`. Any integers serve.")
+    .example("cell(3, 4) == c4")
+    .run(cell),
+    define(Builtin::Cells, &["(points: many(any)) -> {cell}"])
+        .help("The cells at those pairs, or triples, of coordinates.")
+        .example("cells([(1, 1), (2, 3)]) == {a1, b3}")
+        .run(cells),
+    define(Builtin::Rect, &["(files: number, ranks: number) -> {cell}"])
+        .help("A rectangular board, with a1 at its bottom left.")
+        .example("rect(3, 2) == a1..c2")
+        .run(|call| block(call, &[0, 1]).map(Value::Set)),
+    define(Builtin::Square, &["(n: number) -> {cell}"])
+        .help("The board of `n` files and `n` ranks.")
+        .example("square(8) == chessboard")
+        .run(|call| block(call, &[0, 0]).map(Value::Set)),
+    define(Builtin::Box, &["(x: number, y: number, z: number) -> {cell}"])
+        .help("A board in space, from `cell(1, 1, 1)` to `cell(x, y, z)`.")
+        .example("size(box(2, 3, 4)) == 24")
+        .run(|call| block(call, &[0, 1, 2]).map(Value::Set)),
+    define(Builtin::Torus, &["(files: number, ranks: number) -> {cell}"])
+        .help(
+            "A board whose opposite sides are joined. Each of its cells keeps the wrap, so that \
                a shift goes round.",
-        example: "connected(torus(3, 3) - (b1..b3))",
-        partial: false,
-        run: |call| wrapping(call, true),
-    },
-    Definition {
-        id: Builtin::Cylinder,
-        signatures: &["(files: number, ranks: number) -> {cell}"],
-        help: "A board whose first and last files are joined. Each of its cells keeps the \
+        )
+        .example("connected(torus(3, 3) - (b1..b3))")
+        .run(|call| wrapping(call, true)),
+    define(Builtin::Cylinder, &["(files: number, ranks: number) -> {cell}"])
+        .help(
+            "A board whose first and last files are joined. Each of its cells keeps the \
                wrap, so that a shift goes round.",
-        example: "connected(cylinder(3, 3) - (b1..b3))",
-        partial: false,
-        run: |call| wrapping(call, false),
-    },
-    Definition {
-        id: Builtin::Flat,
-        signatures: &["(v: T) -> T"],
-        help: "A board, a cell, or a collection of them, taken off its torus or cylinder.",
-        example: "not connected(flat(torus(3, 3) - (b1..b3)))",
-        partial: false,
-        run: |call| call.read(0, Value::flat),
-    },
-    Definition {
-        id: Builtin::Dark,
-        signatures: &["(b: {cell}) -> {cell}"],
-        help: "The cells of the same colour as a1.",
-        example: "dark(square(2)) == {a1, b2}",
-        partial: false,
-        run: |call| coloured(call, true),
-    },
-    Definition {
-        id: Builtin::Light,
-        signatures: &["(b: {cell}) -> {cell}"],
-        help: "The cells of the other colour than a1.",
-        example: "light(square(2)) == {a2, b1}",
-        partial: false,
-        run: |call| coloured(call, false),
-    },
-    Definition {
-        id: Builtin::Files,
-        signatures: &["(b: {cell}) -> [{cell}]"],
-        help: "The cells of each file that has any, from left to right.",
-        example: "files(square(2)) == [{a1, a2}, {b1, b2}]",
-        partial: false,
-        run: |call| slices(call, 0),
-    },
-    Definition {
-        id: Builtin::Ranks,
-        signatures: &["(b: {cell}) -> [{cell}]"],
-        help: "The cells of each rank that has any, from bottom to top.",
-        example: "ranks(square(2)) == [{a1, b1}, {a2, b2}]",
-        partial: false,
-        run: |call| slices(call, 1),
-    },
-    Definition {
-        id: Builtin::Width,
-        signatures: &["(b: many(cell)) -> number"],
-        help: "How many files the cells span.",
-        example: "width({b1, d7}) == 3",
-        partial: false,
-        run: |call| extent(call, 0),
-    },
-    Definition {
-        id: Builtin::Height,
-        signatures: &["(b: many(cell)) -> number"],
-        help: "How many ranks the cells span.",
-        example: "height({b1, d7}) == 7",
-        partial: false,
-        run: |call| extent(call, 1),
-    },
-    Definition {
-        id: Builtin::Connected,
-        signatures: &["(cells: many(cell)) -> bool", "(nodes: {T}, g: graph) -> bool"],
-        help: "Whether the cells are joined by wazir steps, or the nodes by edges of `g`, \
+        )
+        .example("connected(cylinder(3, 3) - (b1..b3))")
+        .run(|call| wrapping(call, false)),
+    define(Builtin::Flat, &["(v: T) -> T"])
+        .help("A board, a cell, or a collection of them, taken off its torus or cylinder.")
+        .example("not connected(flat(torus(3, 3) - (b1..b3)))")
+        .run(|call| call.read(0, Value::flat)),
+    define(Builtin::Dark, &["(b: {cell}) -> {cell}"])
+        .help("The cells of the same colour as a1.")
+        .example("dark(square(2)) == {a1, b2}")
+        .run(|call| coloured(call, true)),
+    define(Builtin::Light, &["(b: {cell}) -> {cell}"])
+        .help("The cells of the other colour than a1.")
+        .example("light(square(2)) == {a2, b1}")
+        .run(|call| coloured(call, false)),
+    define(Builtin::Files, &["(b: {cell}) -> [{cell}]"])
+        .help("The cells of each file that has any, from left to right.")
+        .example("files(square(2)) == [{a1, a2}, {b1, b2}]")
+        .run(|call| slices(call, 0)),
+    define(Builtin::Ranks, &["(b: {cell}) -> [{cell}]"])
+        .help("The cells of each rank that has any, from bottom to top.")
+        .example("ranks(square(2)) == [{a1, b1}, {a2, b2}]")
+        .run(|call| slices(call, 1)),
+    define(Builtin::Width, &["(b: many(cell)) -> number"])
+        .help("How many files the cells span.")
+        .example("width({b1, d7}) == 3")
+        .run(|call| extent(call, 0)),
+    define(Builtin::Height, &["(b: many(cell)) -> number"])
+        .help("How many ranks the cells span.")
+        .example("height({b1, d7}) == 7")
+        .run(|call| extent(call, 1)),
+    define(Builtin::Connected, &["(cells: many(cell)) -> bool", "(nodes: {T}, g: graph) -> bool"])
+        .help(
+            "Whether the cells are joined by wazir steps, or the nodes by edges of `g`, \
                without leaving them. It is true of none.",
-        example: "connected({a1, a2, b2}) and not connected({a1, b2})",
-        partial: false,
-        run: connected,
-    },
+        )
+        .example("connected({a1, a2, b2}) and not connected({a1, b2})")
+        .run(connected),
 ];
 
 fn cell(call: &Call) -> Outcome<Value> {

@@ -3,84 +3,54 @@
 use itertools::Itertools;
 
 use crate::base::fault::{Diagnostic, Outcome};
-use crate::eval::{Call, Definition};
+use crate::eval::{Call, Definition, define};
 use crate::tree::Builtin;
 use crate::tree::Relation;
 use crate::value::{self, Set, Value};
 
 pub const ENTRIES: &[Definition] = &[
-    Definition {
-        id: Builtin::All,
-        signatures: &["(xs: many(bool)) -> bool"],
-        help: "Whether every item is true. It is true of no items.",
-        example: "all(n > 0 for n in 1..3)",
-        partial: false,
-        run: |call| Ok((count_true(call)? == call.many(0)?.len()).into()),
-    },
-    Definition {
-        id: Builtin::Any,
-        signatures: &["(xs: many(bool)) -> bool"],
-        help: "Whether some item is true.",
-        example: "any(n * n == 9 for n in 1..5)",
-        partial: false,
-        run: |call| Ok((count_true(call)? > 0).into()),
-    },
-    Definition {
-        id: Builtin::Count,
-        signatures: &["(xs: many(bool)) -> number"],
-        help: "How many items are true. For the number of items, see `size`.",
-        example: "count(is_prime(n) for n in 1..10) == 4",
-        partial: false,
-        run: |call| count_true(call).map(Value::from),
-    },
-    Definition {
-        id: Builtin::Size,
-        signatures: &["(xs: many(T)) -> number", "(m: {K: V}) -> number", "(s: string) -> number"],
-        help: "How many items, keys, letters or elements of a group there are.",
-        example: "size(chessboard) == 64",
-        partial: false,
-        run: size,
-    },
-    Definition {
-        id: Builtin::Min,
-        signatures: &["(xs: many(T)) -> T", "(a: T, b: T...) -> T"],
-        help: "The least item or argument. It is undefined if there are none.",
-        example: "min([3, 1, 2]) == min(1, 5)",
-        partial: true,
-        run: |call| extreme(call, Set::first, Ord::min),
-    },
-    Definition {
-        id: Builtin::Max,
-        signatures: &["(xs: many(T)) -> T", "(a: T, b: T...) -> T"],
-        help: "The greatest item or argument. It is undefined if there are none.",
-        example: "max([3, 1, 2]) == max(0, 3)",
-        partial: true,
-        run: |call| extreme(call, Set::last, Ord::max),
-    },
-    Definition {
-        id: Builtin::AllDifferent,
-        signatures: &["(xs: many(T)) -> bool"],
-        help: "Whether no two items are equal.",
-        example: "all_different([1, 2, 3]) and not all_different([1, 2, 1])",
-        partial: false,
-        run: all_different,
-    },
-    Definition {
-        id: Builtin::Occurrences,
-        signatures: &["(xs: many(T), v: T) -> number"],
-        help: "How many items equal `v`.",
-        example: r#"occurrences(letters("BANANA"), "A") == 3"#,
-        partial: false,
-        run: occurrences,
-    },
-    Definition {
-        id: Builtin::The,
-        signatures: &["(s: many(T)) -> T"],
-        help: "The only item. It is undefined if there are none, or several.",
-        example: "the({n for n in 1..9 if n * n == 49}) == 7",
-        partial: true,
-        run: the,
-    },
+    define(Builtin::All, &["(xs: many(bool)) -> bool"])
+        .help("Whether every item is true. It is true of no items.")
+        .example("all(n > 0 for n in 1..3)")
+        .run(|call| Ok((count_true(call)? == call.many(0)?.len()).into())),
+    define(Builtin::Any, &["(xs: many(bool)) -> bool"])
+        .help("Whether some item is true.")
+        .example("any(n * n == 9 for n in 1..5)")
+        .run(|call| Ok((count_true(call)? > 0).into())),
+    define(Builtin::Count, &["(xs: many(bool)) -> number"])
+        .help("How many items are true. For the number of items, see `size`.")
+        .example("count(is_prime(n) for n in 1..10) == 4")
+        .run(|call| count_true(call).map(Value::from)),
+    define(
+        Builtin::Size,
+        &["(xs: many(T)) -> number", "(m: {K: V}) -> number", "(s: string) -> number"],
+    )
+    .help("How many items, keys, letters or elements of a group there are.")
+    .example("size(chessboard) == 64")
+    .run(size),
+    define(Builtin::Min, &["(xs: many(T)) -> T", "(a: T, b: T...) -> T"])
+        .help("The least item or argument. It is undefined if there are none.")
+        .example("min([3, 1, 2]) == min(1, 5)")
+        .partial()
+        .run(|call| extreme(call, Set::first, Ord::min)),
+    define(Builtin::Max, &["(xs: many(T)) -> T", "(a: T, b: T...) -> T"])
+        .help("The greatest item or argument. It is undefined if there are none.")
+        .example("max([3, 1, 2]) == max(0, 3)")
+        .partial()
+        .run(|call| extreme(call, Set::last, Ord::max)),
+    define(Builtin::AllDifferent, &["(xs: many(T)) -> bool"])
+        .help("Whether no two items are equal.")
+        .example("all_different([1, 2, 3]) and not all_different([1, 2, 1])")
+        .run(all_different),
+    define(Builtin::Occurrences, &["(xs: many(T), v: T) -> number"])
+        .help("How many items equal `v`.")
+        .example(r#"occurrences(letters("BANANA"), "A") == 3"#)
+        .run(occurrences),
+    define(Builtin::The, &["(s: many(T)) -> T"])
+        .help("The only item. It is undefined if there are none, or several.")
+        .example("the({n for n in 1..9 if n * n == 49}) == 7")
+        .partial()
+        .run(the),
 ];
 
 fn count_true(call: &Call) -> Outcome<usize> {

@@ -5,7 +5,7 @@ use num_integer::Integer;
 
 use crate::base::fault::{Diagnostic, Outcome};
 use crate::base::limits::StopToken;
-use crate::eval::{Call, Definition};
+use crate::eval::{Call, Definition, define};
 use crate::tree::Builtin;
 use crate::value::graphs::agreed;
 use crate::value::{Cell, Set, Sizes, Value, check_elements};
@@ -13,43 +13,35 @@ use crate::value::{Cell, Set, Sizes, Value, check_elements};
 type Vector = [i64; 3];
 
 pub const ENTRIES: &[Definition] = &[
-    Definition {
-        id: Builtin::Collinear,
-        signatures: &["(a: cell, b: cell, c: cell) -> bool"],
-        help: "Whether one straight line passes through the middles of all three cells.",
-        example: "collinear(a1, b3, c5)",
-        partial: false,
-        run: collinear,
-    },
-    Definition {
-        id: Builtin::Lines,
-        signatures: &[
+    define(Builtin::Collinear, &["(a: cell, b: cell, c: cell) -> bool"])
+        .help("Whether one straight line passes through the middles of all three cells.")
+        .example("collinear(a1, b3, c5)")
+        .run(collinear),
+    define(
+        Builtin::Lines,
+        &[
             "(cells: many(cell)) -> {{cell}}",
             "(cells: many(cell), k: number | {number}) -> {{cell}}",
         ],
-        help: "Every largest set of two or more of the cells that lie in a line; or those of \
+    )
+    .help(
+        "Every largest set of two or more of the cells that lie in a line; or those of \
                exactly `k`, which may be a range.",
-        example: "size(lines(square(3), 3)) == 8",
-        partial: false,
-        run: lines,
-    },
-    Definition {
-        id: Builtin::Parallel,
-        signatures: &["(l: many(cell) | move, m: many(cell) | move) -> bool"],
-        help: "Whether two lines, each a move or two or more cells, run the same way. A line is \
+    )
+    .example("size(lines(square(3), 3)) == 8")
+    .run(lines),
+    define(Builtin::Parallel, &["(l: many(cell) | move, m: many(cell) | move) -> bool"])
+        .help(
+            "Whether two lines, each a move or two or more cells, run the same way. A line is \
                parallel to itself.",
-        example: "parallel({a1, b2}, {c1, e3, f4})",
-        partial: true,
-        run: parallel,
-    },
-    Definition {
-        id: Builtin::Distance2,
-        signatures: &["(a: cell, b: cell) -> number", "(m: move) -> number"],
-        help: "The square of the distance between two cells, or of the length of a move.",
-        example: "distance2(a1, b3) == 5",
-        partial: false,
-        run: distance2,
-    },
+        )
+        .example("parallel({a1, b2}, {c1, e3, f4})")
+        .partial()
+        .run(parallel),
+    define(Builtin::Distance2, &["(a: cell, b: cell) -> number", "(m: move) -> number"])
+        .help("The square of the distance between two cells, or of the length of a move.")
+        .example("distance2(a1, b3) == 5")
+        .run(distance2),
 ];
 
 /// The way from the first argument to another.

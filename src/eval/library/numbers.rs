@@ -5,93 +5,58 @@ use num_integer::Roots;
 
 use crate::base::fault::{Diagnostic, Outcome};
 use crate::base::limits::StopToken;
-use crate::eval::{Call, Definition};
+use crate::eval::{Call, Definition, define};
 use crate::tree::Builtin;
 use crate::value::{Number, Value, primes};
 
 pub const ENTRIES: &[Definition] = &[
-    Definition {
-        id: Builtin::Sum,
-        signatures: &["(xs: many(number)) -> number"],
-        help: "The total of the items: 0 if there are none.",
-        example: "sum(1..100) == 5050",
-        partial: false,
-        run: sum,
-    },
-    Definition {
-        id: Builtin::Product,
-        signatures: &["(xs: many(number)) -> number"],
-        help: "The product of the items: 1 if there are none.",
-        example: "product(1..5) == 120",
-        partial: false,
-        run: product,
-    },
-    Definition {
-        id: Builtin::Abs,
-        signatures: &["(n: number) -> number"],
-        help: "A number without its sign.",
-        example: "abs(-3) == 3",
-        partial: false,
-        run: |call| Ok(call.read(0, Value::to_number)?.abs().into()),
-    },
-    Definition {
-        id: Builtin::Sqrt,
-        signatures: &["(q: number) -> number"],
-        help: "The square root of a whole number or a fraction, kept exactly.",
-        example: "(6 + sqrt(2))^2 == 38 + 12 * sqrt(2)",
-        partial: false,
-        run: |call| call.read(0, |q| q.to_number()?.square_root(call.token)).map(Value::from),
-    },
-    Definition {
-        id: Builtin::Gcd,
-        signatures: &["(xs: many(number)) -> number", "(a: number, b: number...) -> number"],
-        help: "The greatest common divisor of whole numbers.",
-        example: "gcd(12, 18) == 6",
-        partial: false,
-        run: |call| fold_whole(call, 0, Number::gcd),
-    },
-    Definition {
-        id: Builtin::Lcm,
-        signatures: &["(xs: many(number)) -> number", "(a: number, b: number...) -> number"],
-        help: "The least common multiple of whole numbers.",
-        example: "lcm(1..10) == 2520",
-        partial: false,
-        run: |call| fold_whole(call, 1, lcm),
-    },
-    Definition {
-        id: Builtin::IsPrime,
-        signatures: &["(n: number) -> bool"],
-        help: "Whether it is a prime. Up to 24 digits the test is a proof; beyond, it is the \
+    define(Builtin::Sum, &["(xs: many(number)) -> number"])
+        .help("The total of the items: 0 if there are none.")
+        .example("sum(1..100) == 5050")
+        .run(sum),
+    define(Builtin::Product, &["(xs: many(number)) -> number"])
+        .help("The product of the items: 1 if there are none.")
+        .example("product(1..5) == 120")
+        .run(product),
+    define(Builtin::Abs, &["(n: number) -> number"])
+        .help("A number without its sign.")
+        .example("abs(-3) == 3")
+        .run(|call| Ok(call.read(0, Value::to_number)?.abs().into())),
+    define(Builtin::Sqrt, &["(q: number) -> number"])
+        .help("The square root of a whole number or a fraction, kept exactly.")
+        .example("(6 + sqrt(2))^2 == 38 + 12 * sqrt(2)")
+        .run(|call| call.read(0, |q| q.to_number()?.square_root(call.token)).map(Value::from)),
+    define(Builtin::Gcd, &["(xs: many(number)) -> number", "(a: number, b: number...) -> number"])
+        .help("The greatest common divisor of whole numbers.")
+        .example("gcd(12, 18) == 6")
+        .run(|call| fold_whole(call, 0, Number::gcd)),
+    define(Builtin::Lcm, &["(xs: many(number)) -> number", "(a: number, b: number...) -> number"])
+        .help("The least common multiple of whole numbers.")
+        .example("lcm(1..10) == 2520")
+        .run(|call| fold_whole(call, 1, lcm)),
+    define(Builtin::IsPrime, &["(n: number) -> bool"])
+        .help(
+            "Whether it is a prime. Up to 24 digits the test is a proof; beyond, it is the \
                Baillie-PSW test, which no known number fools.",
-        example: "is_prime(97) and not is_prime(1)",
-        partial: false,
-        run: is_prime,
-    },
-    Definition {
-        id: Builtin::IsSquare,
-        signatures: &["(n: number) -> bool"],
-        help: "Whether it is the square of a whole number.",
-        example: "is_square(144) and not is_square(1/4)",
-        partial: false,
-        run: is_square,
-    },
-    Definition {
-        id: Builtin::Digits,
-        signatures: &["(n: number) -> [number]"],
-        help: "The decimal digits, from the left. It is undefined for a negative number or a \
+        )
+        .example("is_prime(97) and not is_prime(1)")
+        .run(is_prime),
+    define(Builtin::IsSquare, &["(n: number) -> bool"])
+        .help("Whether it is the square of a whole number.")
+        .example("is_square(144) and not is_square(1/4)")
+        .run(is_square),
+    define(Builtin::Digits, &["(n: number) -> [number]"])
+        .help(
+            "The decimal digits, from the left. It is undefined for a negative number or a \
                fraction.",
-        example: "digits(1089) == [1, 0, 8, 9]",
-        partial: true,
-        run: digits,
-    },
-    Definition {
-        id: Builtin::FromDigits,
-        signatures: &["(xs: many(number)) -> number"],
-        help: "The number with those decimal digits, from the left.",
-        example: "from_digits([0, 4, 2]) == 42",
-        partial: false,
-        run: from_digits,
-    },
+        )
+        .example("digits(1089) == [1, 0, 8, 9]")
+        .partial()
+        .run(digits),
+    define(Builtin::FromDigits, &["(xs: many(number)) -> number"])
+        .help("The number with those decimal digits, from the left.")
+        .example("from_digits([0, 4, 2]) == 42")
+        .run(from_digits),
 ];
 
 fn number(item: &Value) -> Outcome<&Number> {

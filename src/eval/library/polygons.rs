@@ -3,84 +3,52 @@
 use itertools::Itertools;
 
 use crate::base::fault::Outcome;
-use crate::eval::{Call, Definition};
+use crate::eval::{Call, Definition, define};
 use crate::tree::Builtin;
 use crate::value::{Point, Polygon, Value};
 
 pub const ENTRIES: &[Definition] = &[
-    Definition {
-        id: Builtin::Polygon,
-        signatures: &["(corners: [(number, number)]) -> polygon"],
-        help: "The region within those corners, taken in order either way round. Its outline \
-               must not cross or touch itself.",
-        example: "polygon([(0, 0), (1, 0), (0, 1)]) == polygon([(0, 1), (1, 0), (0, 0)])",
-        partial: false,
-        run: polygon,
-    },
-    Definition {
-        id: Builtin::Corners,
-        signatures: &["(p: polygon) -> [(number, number)]"],
-        help: "The points at which the outline turns, anticlockwise from the least.",
-        example: "corners(polygon([(0, 2), (1, 1), (2, 0), (0, 0)])) == [(0, 0), (2, 0), (0, 2)]",
-        partial: false,
-        run: |call| Ok(call.read(0, Value::to_polygon)?.outline()),
-    },
-    Definition {
-        id: Builtin::Area,
-        signatures: &["(p: polygon) -> number"],
-        help: "The area of a polygon.",
-        example: "area(polygon([(0, 0), (2, 0), (1, sqrt(3))])) == sqrt(3)",
-        partial: false,
-        run: |call| call.read(0, Value::to_polygon)?.area(call.token).map(Value::from),
-    },
-    Definition {
-        id: Builtin::Shift,
-        signatures: &["(p: polygon, by: (number, number)) -> polygon"],
-        help: "The polygon, moved without turning.",
-        example: "corners(shift(polygon([(0, 0), (1, 0), (0, 1)]), (sqrt(2), 1)))[1] == (sqrt(2), 1)",
-        partial: false,
-        run: |call| {
+    define(Builtin::Polygon, &["(corners: [(number, number)]) -> polygon"])
+        .help("The region within those corners, taken in order either way round. Its outline \
+               must not cross or touch itself.")
+        .example("polygon([(0, 0), (1, 0), (0, 1)]) == polygon([(0, 1), (1, 0), (0, 0)])")
+        .run(polygon),
+    define(Builtin::Corners, &["(p: polygon) -> [(number, number)]"])
+        .help("The points at which the outline turns, anticlockwise from the least.")
+        .example("corners(polygon([(0, 2), (1, 1), (2, 0), (0, 0)])) == [(0, 0), (2, 0), (0, 2)]")
+        .run(|call| Ok(call.read(0, Value::to_polygon)?.outline())),
+    define(Builtin::Area, &["(p: polygon) -> number"])
+        .help("The area of a polygon.")
+        .example("area(polygon([(0, 0), (2, 0), (1, sqrt(3))])) == sqrt(3)")
+        .run(|call| call.read(0, Value::to_polygon)?.area(call.token).map(Value::from)),
+    define(Builtin::Shift, &["(p: polygon, by: (number, number)) -> polygon"])
+        .help("The polygon, moved without turning.")
+        .example("corners(shift(polygon([(0, 0), (1, 0), (0, 1)]), (sqrt(2), 1)))[1] == (sqrt(2), 1)")
+        .run(|call| {
             let polygon = call.read(0, Value::to_polygon)?;
             polygon.shifted(&call.read(1, Point::of)?, call.token).map(Value::from)
-        },
-    },
-    Definition {
-        id: Builtin::Clip,
-        signatures: &["(p: polygon, q: polygon) -> [polygon]"],
-        help: "The parts that two polygons have in common, in ascending order. A shared line or \
-               point is no part, and parts that touch only at a point are separate.",
-        example: "area(clip(polygon([(0, 0), (2, 0), (0, 2)]), polygon([(0, 0), (2, 0), (2, 2)]))[1]) == 1",
-        partial: false,
-        run: |call| {
+        }),
+    define(Builtin::Clip, &["(p: polygon, q: polygon) -> [polygon]"])
+        .help("The parts that two polygons have in common, in ascending order. A shared line or \
+               point is no part, and parts that touch only at a point are separate.")
+        .example("area(clip(polygon([(0, 0), (2, 0), (0, 2)]), polygon([(0, 0), (2, 0), (2, 2)]))[1]) == 1")
+        .run(|call| {
             let (p, q) = both(call)?;
             Ok(Value::list(p.clip(q, call.token)?.into_iter().map(Value::from)))
-        },
-    },
-    Definition {
-        id: Builtin::Congruent,
-        signatures: &["(p: polygon, q: polygon) -> bool"],
-        help: "Whether one fits on the other when shifted, turned by any angle, or turned over.",
-        example: "congruent(polygon([(0, 0), (2, 0), (1, 1)]), polygon([(0, 0), (sqrt(2), 0), (0, sqrt(2))]))",
-        partial: false,
-        run: |call| both(call).and_then(|(p, q)| p.is_congruent(q, call.token)).map(Value::Bool),
-    },
-    Definition {
-        id: Builtin::Similar,
-        signatures: &["(p: polygon, q: polygon) -> bool"],
-        help: "Whether one is congruent to the other at some scale.",
-        example: "similar(polygon([(0, 0), (2, 0), (1, 1)]), polygon([(0, 0), (5, 0), (0, 5)]))",
-        partial: false,
-        run: |call| both(call).and_then(|(p, q)| p.is_similar(q, call.token)).map(Value::Bool),
-    },
-    Definition {
-        id: Builtin::Dissects,
-        signatures: &["(pieces: many(polygon), p: polygon) -> bool"],
-        help: "Whether the pieces, where they lie, cover `p` with no gap, no overlap and nothing \
-               outside it.",
-        example: "dissects([polygon([(0, 0), (x, 0), (0, 1)]) for x in [-1, 1]], polygon([(-1, 0), (1, 0), (0, 1)]))",
-        partial: false,
-        run: dissects,
-    },
+        }),
+    define(Builtin::Congruent, &["(p: polygon, q: polygon) -> bool"])
+        .help("Whether one fits on the other when shifted, turned by any angle, or turned over.")
+        .example("congruent(polygon([(0, 0), (2, 0), (1, 1)]), polygon([(0, 0), (sqrt(2), 0), (0, sqrt(2))]))")
+        .run(|call| both(call).and_then(|(p, q)| p.is_congruent(q, call.token)).map(Value::Bool)),
+    define(Builtin::Similar, &["(p: polygon, q: polygon) -> bool"])
+        .help("Whether one is congruent to the other at some scale.")
+        .example("similar(polygon([(0, 0), (2, 0), (1, 1)]), polygon([(0, 0), (5, 0), (0, 5)]))")
+        .run(|call| both(call).and_then(|(p, q)| p.is_similar(q, call.token)).map(Value::Bool)),
+    define(Builtin::Dissects, &["(pieces: many(polygon), p: polygon) -> bool"])
+        .help("Whether the pieces, where they lie, cover `p` with no gap, no overlap and nothing \
+               outside it.")
+        .example("dissects([polygon([(0, 0), (x, 0), (0, 1)]) for x in [-1, 1]], polygon([(-1, 0), (1, 0), (0, 1)]))")
+        .run(dissects),
 ];
 
 fn both<'a>(call: &Call<'a>) -> Outcome<(&'a Polygon, &'a Polygon)> {

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use crate::base::fault::Outcome;
-use crate::eval::{Call, Definition};
+use crate::eval::{Call, Definition, define};
 use crate::tree::Builtin;
 use crate::value::Value;
 
@@ -13,13 +13,9 @@ thread_local! {
 }
 
 pub(super) const ENTRIES: &[Definition] = &[
-    noting(Builtin::LogRead, |call| note(call, &call.arguments[..1])),
-    noting(Builtin::LogReads, |call| note(call, call.arguments[0].items()?)),
+    define(Builtin::LogRead, &["(v: T) -> T"]).run(|call| note(call, &call.arguments[..1])),
+    define(Builtin::LogReads, &["(v: T) -> T"]).run(|call| note(call, call.arguments[0].items()?)),
 ];
-
-const fn noting(id: Builtin, run: fn(&Call) -> Outcome<Value>) -> Definition {
-    Definition { id, signatures: &["(v: T) -> T"], help: "", example: "", partial: false, run }
-}
 
 fn note(call: &Call, elements: &[Value]) -> Outcome<Value> {
     NOTED.with_borrow_mut(|noted| noted.extend_from_slice(elements));

@@ -3,151 +3,97 @@
 use itertools::Itertools;
 
 use crate::base::fault::{Diagnostic, Outcome};
-use crate::eval::{Call, Definition};
+use crate::eval::{Call, Definition, define};
 use crate::tree::Builtin;
 use crate::value::{Bounds, Collated, Group, Isometry, Set, Transform, Value, graphs};
 
 pub const ENTRIES: &[Definition] = &[
-    Definition {
-        id: Builtin::MirrorLeftRight,
-        signatures: &["(b: many(cell)) -> transform"],
-        help: "The reflection that swaps the first and last files of `b`.",
-        example: "image(mirror_left_right(chessboard), b1) == g1",
-        partial: true,
-        run: |call| about_middle(call, Isometry::LEFT_RIGHT),
-    },
-    Definition {
-        id: Builtin::MirrorTopBottom,
-        signatures: &["(b: many(cell)) -> transform"],
-        help: "The reflection that swaps the first and last ranks of `b`.",
-        example: "image(mirror_top_bottom(chessboard), b1) == b8",
-        partial: true,
-        run: |call| about_middle(call, Isometry::TOP_BOTTOM),
-    },
-    Definition {
-        id: Builtin::MirrorDiagonal,
-        signatures: &["(b: many(cell)) -> transform"],
-        help: "The reflection in the rising diagonal (a1-h8) through the middle of `b`.",
-        example: "image(mirror_diagonal(chessboard), b1) == a2",
-        partial: true,
-        run: |call| about_middle(call, Isometry::DIAGONAL),
-    },
-    Definition {
-        id: Builtin::MirrorAntidiagonal,
-        signatures: &["(b: many(cell)) -> transform"],
-        help: "The reflection in the falling diagonal (a8-h1) through the middle of `b`.",
-        example: "image(mirror_antidiagonal(chessboard), b1) == h7",
-        partial: true,
-        run: |call| about_middle(call, Isometry::ANTIDIAGONAL),
-    },
-    Definition {
-        id: Builtin::HalfTurn,
-        signatures: &["(b: many(cell)) -> transform"],
-        help: "The half turn about the middle of `b`.",
-        example: "image(half_turn(chessboard), b1) == g8",
-        partial: true,
-        run: |call| about_middle(call, Isometry::HALF_TURN),
-    },
-    Definition {
-        id: Builtin::QuarterTurn,
-        signatures: &["(b: many(cell)) -> transform"],
-        help: "The quarter turn anticlockwise about the middle of `b`.",
-        example: "image(quarter_turn(chessboard), b1) == h2",
-        partial: true,
-        run: |call| about_middle(call, Isometry::QUARTER_TURN),
-    },
-    Definition {
-        id: Builtin::Transform,
-        signatures: &["(m: {T: T}) -> transform"],
-        help: "Sends each key to its value, and moves nothing else. The values must be the keys \
+    define(Builtin::MirrorLeftRight, &["(b: many(cell)) -> transform"])
+        .help("The reflection that swaps the first and last files of `b`.")
+        .example("image(mirror_left_right(chessboard), b1) == g1")
+        .partial()
+        .run(|call| about_middle(call, Isometry::LEFT_RIGHT)),
+    define(Builtin::MirrorTopBottom, &["(b: many(cell)) -> transform"])
+        .help("The reflection that swaps the first and last ranks of `b`.")
+        .example("image(mirror_top_bottom(chessboard), b1) == b8")
+        .partial()
+        .run(|call| about_middle(call, Isometry::TOP_BOTTOM)),
+    define(Builtin::MirrorDiagonal, &["(b: many(cell)) -> transform"])
+        .help("The reflection in the rising diagonal (a1-h8) through the middle of `b`.")
+        .example("image(mirror_diagonal(chessboard), b1) == a2")
+        .partial()
+        .run(|call| about_middle(call, Isometry::DIAGONAL)),
+    define(Builtin::MirrorAntidiagonal, &["(b: many(cell)) -> transform"])
+        .help("The reflection in the falling diagonal (a8-h1) through the middle of `b`.")
+        .example("image(mirror_antidiagonal(chessboard), b1) == h7")
+        .partial()
+        .run(|call| about_middle(call, Isometry::ANTIDIAGONAL)),
+    define(Builtin::HalfTurn, &["(b: many(cell)) -> transform"])
+        .help("The half turn about the middle of `b`.")
+        .example("image(half_turn(chessboard), b1) == g8")
+        .partial()
+        .run(|call| about_middle(call, Isometry::HALF_TURN)),
+    define(Builtin::QuarterTurn, &["(b: many(cell)) -> transform"])
+        .help("The quarter turn anticlockwise about the middle of `b`.")
+        .example("image(quarter_turn(chessboard), b1) == h2")
+        .partial()
+        .run(|call| about_middle(call, Isometry::QUARTER_TURN)),
+    define(Builtin::Transform, &["(m: {T: T}) -> transform"])
+        .help(
+            "Sends each key to its value, and moves nothing else. The values must be the keys \
                in some order.",
-        example: "image(transform({1: 2, 2: 1}), [1, 2, 3]) == [2, 1, 3]",
-        partial: false,
-        run: transform,
-    },
-    Definition {
-        id: Builtin::Identity,
-        signatures: &["transform"],
-        help: "The transform that moves nothing.",
-        example: "image(identity, c4) == c4",
-        partial: false,
-        run: |_| Ok(Transform::identity().into()),
-    },
-    Definition {
-        id: Builtin::Symmetries,
-        signatures: &["(board: {cell}) -> group", "(g: graph) -> group"],
-        help: "The turns and reflections that carry a board onto itself, with shifts where it \
+        )
+        .example("image(transform({1: 2, 2: 1}), [1, 2, 3]) == [2, 1, 3]")
+        .run(transform),
+    define(Builtin::Identity, &["transform"])
+        .help("The transform that moves nothing.")
+        .example("image(identity, c4) == c4")
+        .run(|_| Ok(Transform::identity().into())),
+    define(Builtin::Symmetries, &["(board: {cell}) -> group", "(g: graph) -> group"])
+        .help(
+            "The turns and reflections that carry a board onto itself, with shifts where it \
                wraps; or the permutations of a graph's nodes that keep its edges.",
-        example: "size(symmetries(chessboard)) == 8",
-        partial: false,
-        run: symmetries,
-    },
-    Definition {
-        id: Builtin::Rotations,
-        signatures: &["(board: {cell}) -> group", "(g: graph) -> group"],
-        help: "The symmetries of a board, a ring or a solid that reflect nothing.",
-        example: "size(rotations(box(2, 2, 2))) == 24",
-        partial: false,
-        run: rotations,
-    },
-    Definition {
-        id: Builtin::Permutations,
-        signatures: &["(s: {T}) -> group"],
-        help: "Every way to permute a set's elements among themselves.",
-        example: r#"size(permutations({"red", "green", "blue"})) == 6"#,
-        partial: false,
-        run: |call| Ok(Group::permutations(call.read(0, Value::to_set)?.clone()).into()),
-    },
-    Definition {
-        id: Builtin::Translations,
-        signatures: &["group"],
-        help: "Every shift of the cells. It goes round a torus or a cylinder.",
-        example: "canonical({c4, d4}, translations) == {a1, b1}",
-        partial: false,
-        run: |_| Ok(Group::translations().into()),
-    },
-    Definition {
-        id: Builtin::Reversal,
-        signatures: &["group"],
-        help: "Running the outermost routes and lists backwards.",
-        example: "canonical([3, 1, 2], reversal) == [2, 1, 3]",
-        partial: false,
-        run: |_| Ok(Group::reversal().into()),
-    },
-    Definition {
-        id: Builtin::Image,
-        signatures: &["(t: transform | group, v: T) -> T"],
-        help: "What a transform, or `reversal`, makes of a value.",
-        example: r#"image(half_turn(square(3)), {a1: "x"}) == {c3: "x"}"#,
-        partial: false,
-        run: image,
-    },
-    Definition {
-        id: Builtin::Canonical,
-        signatures: &["(v: T, groups: group | transform...) -> T"],
-        help: "The least image of a value under the group that these generate. With \
+        )
+        .example("size(symmetries(chessboard)) == 8")
+        .run(symmetries),
+    define(Builtin::Rotations, &["(board: {cell}) -> group", "(g: graph) -> group"])
+        .help("The symmetries of a board, a ring or a solid that reflect nothing.")
+        .example("size(rotations(box(2, 2, 2))) == 24")
+        .run(rotations),
+    define(Builtin::Permutations, &["(s: {T}) -> group"])
+        .help("Every way to permute a set's elements among themselves.")
+        .example(r#"size(permutations({"red", "green", "blue"})) == 6"#)
+        .run(|call| Ok(Group::permutations(call.read(0, Value::to_set)?.clone()).into())),
+    define(Builtin::Translations, &["group"])
+        .help("Every shift of the cells. It goes round a torus or a cylinder.")
+        .example("canonical({c4, d4}, translations) == {a1, b1}")
+        .run(|_| Ok(Group::translations().into())),
+    define(Builtin::Reversal, &["group"])
+        .help("Running the outermost routes and lists backwards.")
+        .example("canonical([3, 1, 2], reversal) == [2, 1, 3]")
+        .run(|_| Ok(Group::reversal().into())),
+    define(Builtin::Image, &["(t: transform | group, v: T) -> T"])
+        .help("What a transform, or `reversal`, makes of a value.")
+        .example(r#"image(half_turn(square(3)), {a1: "x"}) == {c3: "x"}"#)
+        .run(image),
+    define(Builtin::Canonical, &["(v: T, groups: group | transform...) -> T"])
+        .help(
+            "The least image of a value under the group that these generate. With \
                `translations`, images are pushed against file 1 and rank 1.",
-        example: "canonical(g8, symmetries(chessboard)) == a2",
-        partial: false,
-        run: canonical,
-    },
-    Definition {
-        id: Builtin::Fixed,
-        signatures: &["(t: transform | group, cells: {T}) -> {T}"],
-        help: "Those that the transform leaves in place, such as the cells on a mirror's axis.",
-        example: "fixed(mirror_left_right(square(3)), square(3)) == b1..b3",
-        partial: false,
-        run: fixed,
-    },
-    Definition {
-        id: Builtin::Symmetric,
-        signatures: &["(v: any, t: transform | group) -> bool"],
-        help: "Whether the transform, or every element of the group, leaves a value unchanged. \
+        )
+        .example("canonical(g8, symmetries(chessboard)) == a2")
+        .run(canonical),
+    define(Builtin::Fixed, &["(t: transform | group, cells: {T}) -> {T}"])
+        .help("Those that the transform leaves in place, such as the cells on a mirror's axis.")
+        .example("fixed(mirror_left_right(square(3)), square(3)) == b1..b3")
+        .run(fixed),
+    define(Builtin::Symmetric, &["(v: any, t: transform | group) -> bool"])
+        .help(
+            "Whether the transform, or every element of the group, leaves a value unchanged. \
                A route is symmetric when its drawing is.",
-        example: "symmetric({a1, h8}, half_turn(chessboard))",
-        partial: false,
-        run: symmetric,
-    },
+        )
+        .example("symmetric({a1, h8}, half_turn(chessboard))")
+        .run(symmetric),
 ];
 
 fn about_middle(call: &Call, motion: Isometry) -> Outcome<Value> {

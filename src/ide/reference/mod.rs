@@ -22,6 +22,7 @@ pub struct Entry {
     example: Example,
 }
 
+#[derive(Clone, Copy)]
 enum Example {
     None,
     /// An expression that is true.

@@ -3,38 +3,31 @@
 use std::sync::Arc;
 
 use crate::base::fault::{Diagnostic, Outcome};
-use crate::eval::{Call, Definition};
+use crate::eval::{Call, Definition, define};
 use crate::tree::Builtin;
 use crate::value::graphs::{ArcId, NodeId, graph_of};
 use crate::value::{Edge, Graph, Set, Value};
 
 pub const ENTRIES: &[Definition] = &[
-    Definition {
-        id: Builtin::Nodes,
-        signatures: &["(g: graph) -> {node}"],
-        help: "The set of a graph's nodes.",
-        example: "nodes(knight on square(3)) == square(3)",
-        partial: false,
-        run: |call| {
+    define(Builtin::Nodes, &["(g: graph) -> {node}"])
+        .help("The set of a graph's nodes.")
+        .example("nodes(knight on square(3)) == square(3)")
+        .run(|call| {
             let graph = graph(call)?;
             Ok(graph.set_of(graph.node_ids()).into())
-        },
-    },
-    Definition {
-        id: Builtin::Edges,
-        signatures: &["(g: graph | route) -> {edge}", "(g: graph, a: node, b: node) -> {edge}"],
-        help: "The set of a graph's edges, of those that lead from `a` to `b`, or of those that a route uses. An edge has `ends`.",
-        example: "size(edges(graph(\"A-B-C, A-B\"), \"A\", \"B\")) == 2",
-        partial: true,
-        run: edges,
-    },
-    Definition {
-        id: Builtin::Faces,
-        signatures: &["(solid: graph) -> {{vertex}}"],
-        help: "The faces of one of the five solids, each a set of vertices.",
-        example: "all(size(f) == 5 for f in faces(dodecahedron))",
-        partial: false,
-        run: |call| {
+        }),
+    define(
+        Builtin::Edges,
+        &["(g: graph | route) -> {edge}", "(g: graph, a: node, b: node) -> {edge}"],
+    )
+    .help("The set of a graph's edges, of those that lead from `a` to `b`, or of those that a route uses. An edge has `ends`.")
+    .example("size(edges(graph(\"A-B-C, A-B\"), \"A\", \"B\")) == 2")
+    .partial()
+    .run(edges),
+    define(Builtin::Faces, &["(solid: graph) -> {{vertex}}"])
+        .help("The faces of one of the five solids, each a set of vertices.")
+        .example("all(size(f) == 5 for f in faces(dodecahedron))")
+        .run(|call| {
             let graph = graph(call)?;
             let hint =
                 "only `tetrahedron`, `cube`, `octahedron`, `dodecahedron` and `icosahedron` do";
@@ -42,101 +35,70 @@ pub const ENTRIES: &[Definition] = &[
                 Diagnostic::new("this graph has no faces").hint(hint).at_argument(0)
             })?;
             Ok(Value::set(faces.iter().map(|face| graph.set_of(face.iter().copied()).into())))
-        },
-    },
-    Definition {
-        id: Builtin::Degree,
-        signatures: &["(g: graph, v: node) -> number"],
-        help: "The number of ends of edges at a node, so that a loop adds 2.",
-        example: "degree(knight on chessboard, a1) == 2",
-        partial: true,
-        run: |call| Ok(graph(call)?.degree(node(call, 1)?).into()),
-    },
-    Definition {
-        id: Builtin::Neighbours,
-        signatures: &["(g: graph, v: node) -> {node}"],
-        help: "The set of nodes one move from `v`.",
-        example: "neighbours(wazir on chessboard, a1) == {a2, b1}",
-        partial: true,
-        run: |call| {
+        }),
+    define(Builtin::Degree, &["(g: graph, v: node) -> number"])
+        .help("The number of ends of edges at a node, so that a loop adds 2.")
+        .example("degree(knight on chessboard, a1) == 2")
+        .partial()
+        .run(|call| Ok(graph(call)?.degree(node(call, 1)?).into())),
+    define(Builtin::Neighbours, &["(g: graph, v: node) -> {node}"])
+        .help("The set of nodes one move from `v`.")
+        .example("neighbours(wazir on chessboard, a1) == {a2, b1}")
+        .partial()
+        .run(|call| {
             let graph = graph(call)?;
             Ok(graph.set_of(graph.neighbours(node(call, 1)?)).into())
-        },
-    },
-    Definition {
-        id: Builtin::Adjacent,
-        signatures: &["(g: graph, a: node, b: node) -> bool"],
-        help: "Whether there is a move from `a` to `b`.",
-        example: "adjacent(knight on chessboard, g1, f3)",
-        partial: true,
-        run: |call| Ok((!between(call)?.is_empty()).into()),
-    },
-    Definition {
-        id: Builtin::Distance,
-        signatures: &["(g: graph, a: node, b: node) -> number"],
-        help: "The fewest moves from `a` to `b`. It is undefined if there is no route.",
-        example: "distance(knight on chessboard, a1, h8) == 6",
-        partial: true,
-        run: |call| {
+        }),
+    define(Builtin::Adjacent, &["(g: graph, a: node, b: node) -> bool"])
+        .help("Whether there is a move from `a` to `b`.")
+        .example("adjacent(knight on chessboard, g1, f3)")
+        .partial()
+        .run(|call| Ok((!between(call)?.is_empty()).into())),
+    define(Builtin::Distance, &["(g: graph, a: node, b: node) -> number"])
+        .help("The fewest moves from `a` to `b`. It is undefined if there is no route.")
+        .example("distance(knight on chessboard, a1, h8) == 6")
+        .partial()
+        .run(|call| {
             let distance = graph(call)?.distance(node(call, 1)?, node(call, 2)?);
             let [from, to] = [1, 2].map(|index| &call.arguments[index]);
             distance.map(Value::from).ok_or_else(|| {
                 Diagnostic::new(format!("no route leads from {} to {}", from.brief(), to.brief()))
                     .undefined()
             })
-        },
-    },
-    Definition {
-        id: Builtin::Attacks,
-        signatures: &["(g: graph, a: node, b: node, occupied: many(node)) -> bool"],
-        help: "Whether there is a move from `a` to `b` that passes no occupied cell.",
-        example: "not attacks(rook on chessboard, a1, a8, {a4})",
-        partial: true,
-        run: attacks,
-    },
-    Definition {
-        id: Builtin::Strokes,
-        signatures: &["(g: graph) -> number"],
-        help: "The fewest trails that between them use every edge once.",
-        example: "strokes(cube) == 4",
-        partial: false,
-        run: |call| Ok(graph(call)?.strokes(call.token)?.into()),
-    },
-    Definition {
-        id: Builtin::Root,
-        signatures: &["(t: graph) -> vertex"],
-        help: "The root of a rooted tree.",
-        example: "all(root(t) == vertex(1) for t in rooted tree size 3)",
-        partial: false,
-        run: |call| Ok(graph(call)?.node(root(call)?).clone()),
-    },
-    Definition {
-        id: Builtin::Children,
-        signatures: &["(t: graph, v: vertex) -> {vertex}"],
-        help: "The neighbours of `v` that are further from the root of a rooted tree.",
-        example: "count(size(children(t, root(t))) == 1 for t in rooted tree size 4) == 2",
-        partial: true,
-        run: |call| {
+        }),
+    define(Builtin::Attacks, &["(g: graph, a: node, b: node, occupied: many(node)) -> bool"])
+        .help("Whether there is a move from `a` to `b` that passes no occupied cell.")
+        .example("not attacks(rook on chessboard, a1, a8, {a4})")
+        .partial()
+        .run(attacks),
+    define(Builtin::Strokes, &["(g: graph) -> number"])
+        .help("The fewest trails that between them use every edge once.")
+        .example("strokes(cube) == 4")
+        .run(|call| Ok(graph(call)?.strokes(call.token)?.into())),
+    define(Builtin::Root, &["(t: graph) -> vertex"])
+        .help("The root of a rooted tree.")
+        .example("all(root(t) == vertex(1) for t in rooted tree size 3)")
+        .run(|call| Ok(graph(call)?.node(root(call)?).clone())),
+    define(Builtin::Children, &["(t: graph, v: vertex) -> {vertex}"])
+        .help("The neighbours of `v` that are further from the root of a rooted tree.")
+        .example("count(size(children(t, root(t))) == 1 for t in rooted tree size 4) == 2")
+        .partial()
+        .run(|call| {
             let (tree, parent) = (graph(call)?, node(call, 1)?);
             let depths = tree.distances(root(call)?);
             let is_deeper = |&next: &NodeId| depths[next as usize] > depths[parent as usize];
             Ok(tree.set_of(tree.neighbours(parent).filter(is_deeper)).into())
-        },
-    },
-    Definition {
-        id: Builtin::Leaves,
-        signatures: &["(t: graph) -> {node}"],
-        help: "The nodes of a rooted tree that have no children; of any other graph, those of degree 1.",
-        example: "leaves(graph(\"A-B-C\")) == {\"A\", \"C\"}",
-        partial: false,
-        run: |call| {
+        }),
+    define(Builtin::Leaves, &["(t: graph) -> {node}"])
+        .help("The nodes of a rooted tree that have no children; of any other graph, those of degree 1.")
+        .example("leaves(graph(\"A-B-C\")) == {\"A\", \"C\"}")
+        .run(|call| {
             let tree = graph(call)?;
             let degrees = tree.degrees();
             let is_leaf =
                 |&node: &NodeId| degrees[node as usize] == usize::from(tree.root() != Some(node));
             Ok(tree.set_of(tree.node_ids().filter(is_leaf)).into())
-        },
-    },
+        }),
 ];
 
 /// The first argument.

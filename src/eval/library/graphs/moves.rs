@@ -3,28 +3,21 @@
 use super::basics::graph;
 use crate::base::fault::{Diagnostic, Outcome};
 use crate::base::typed;
-use crate::eval::{Call, Definition};
+use crate::eval::{Call, Definition, define};
 use crate::tree::Builtin;
 use crate::value::graphs::Drawing;
 use crate::value::graphs::known::known_route;
 use crate::value::{Map, Value, drawing};
 
 pub const ENTRIES: &[Definition] = &[
-    Definition {
-        id: Builtin::Crosses,
-        signatures: &["(m: move, n: move) -> bool"],
-        help: "Whether the lines of two moves meet anywhere but at a shared end.",
-        example: "count(crosses(m, n) for (m, n) in pairs(moves(route(king on chessboard, \"a1-b2-b1-a2\")))) == 1",
-        partial: false,
-        run: |call| Ok(line(call, 0)?.crosses(&line(call, 1)?).into()),
-    },
-    Definition {
-        id: Builtin::Inside,
-        signatures: &["(m: move, board: {cell}) -> bool"],
-        help: "Whether the line of a move stays on the board's squares, borders included.",
-        example: "not inside(moves(route(knight on chessboard, \"a1-b3\"))[1], chessboard - {a2})",
-        partial: false,
-        run: |call| {
+    define(Builtin::Crosses, &["(m: move, n: move) -> bool"])
+        .help("Whether the lines of two moves meet anywhere but at a shared end.")
+        .example("count(crosses(m, n) for (m, n) in pairs(moves(route(king on chessboard, \"a1-b2-b1-a2\")))) == 1")
+        .run(|call| Ok(line(call, 0)?.crosses(&line(call, 1)?).into())),
+    define(Builtin::Inside, &["(m: move, board: {cell}) -> bool"])
+        .help("Whether the line of a move stays on the board's squares, borders included.")
+        .example("not inside(moves(route(knight on chessboard, \"a1-b3\"))[1], chessboard - {a2})")
+        .run(|call| {
             let (line, board) = (line(call, 0)?, call.read(1, Value::to_set)?);
             let from = call.read(0, Value::to_move)?.from();
             call.read(1, |_| {
@@ -33,42 +26,33 @@ pub const ENTRIES: &[Definition] = &[
             Ok(line
                 .is_inside(from.to_cell()?.is_solid(), |cell| board.contains(&cell.into()))
                 .into())
-        },
-    },
-    Definition {
-        id: Builtin::Angle,
-        signatures: &["(m: move, n: move) -> string"],
-        help: "The angle drawn at the stop between two moves: \"straight\", \"obtuse\", \"right\", \"acute\" or \"back\".",
-        example: "[angle(m, n) for (m, n) in turns(route(king on chessboard, \"a1-b2-b1-c1\"))] == [\"acute\", \"right\"]",
-        partial: false,
-        run: |call| Ok(line(call, 0)?.angle(&line(call, 1)?)?.into()),
-    },
-    Definition {
-        id: Builtin::Route,
-        signatures: &["(g: graph, known: any) -> route"],
-        help: "A route of `g` from a list of stops, a string such as \"a1-b3\", or `numbered(picture)`. It is closed if it ends on its start.",
-        example: "route(knight on chessboard, [a1, b3]) == route(knight on chessboard, \"a1-b3\")",
-        partial: true,
-        run: |call| {
+        }),
+    define(Builtin::Angle, &["(m: move, n: move) -> string"])
+        .help("The angle drawn at the stop between two moves: \"straight\", \"obtuse\", \"right\", \"acute\" or \"back\".")
+        .example("[angle(m, n) for (m, n) in turns(route(king on chessboard, \"a1-b2-b1-c1\"))] == [\"acute\", \"right\"]")
+        .run(|call| Ok(line(call, 0)?.angle(&line(call, 1)?)?.into())),
+    define(Builtin::Route, &["(g: graph, known: any) -> route"])
+        .help("A route of `g` from a list of stops, a string such as \"a1-b3\", or `numbered(picture)`. It is closed if it ends on its start.")
+        .example("route(knight on chessboard, [a1, b3]) == route(knight on chessboard, \"a1-b3\")")
+        .partial()
+        .run(|call| {
             let graph = graph(call)?;
             call.read(1, |known| known_route(graph, known))?.map_err(|why| {
                 Diagnostic::new(format!("this is not a route of the graph: {why}"))
                     .at_argument(1)
                     .undefined()
             })
-        },
-    },
-    Definition {
-        id: Builtin::Numbered,
-        signatures: &[
+        }),
+    define(
+        Builtin::Numbered,
+        &[
             "(picture: string) -> {cell: number}",
             "(picture: string, first: number) -> {cell: number}",
         ],
-        help: "A known route, drawn as a grid of numbers with dots or dashes for unused cells. It maps each stop to its number. Several zeros are unused cells too; `first` says whether a lone zero is the start.",
-        example: "stops(route(wazir on square(2), numbered(\"2 3\\n1 .\"))) == [a1, a2, b2]",
-        partial: false,
-        run: numbered,
-    },
+    )
+    .help("A known route, drawn as a grid of numbers with dots or dashes for unused cells. It maps each stop to its number. Several zeros are unused cells too; `first` says whether a lone zero is the start.")
+    .example("stops(route(wazir on square(2), numbered(\"2 3\\n1 .\"))) == [a1, a2, b2]")
+    .run(numbered),
 ];
 
 fn line(call: &Call, index: usize) -> Outcome<Drawing> {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::base::fault::{Diagnostic, Outcome};
-use crate::eval::{Call, Definition};
+use crate::eval::{Call, Definition, define};
 use crate::tree::Builtin;
 use crate::value::graphs::betza;
 use crate::value::graphs::piece::{UNLIMITED, Vector};
@@ -13,54 +13,30 @@ const VECTOR: &[&str] =
     &["(dx: number, dy: number) -> piece", "(dx: number, dy: number, dz: number) -> piece"];
 
 pub const ENTRIES: &[Definition] = &[
-    Definition {
-        id: Builtin::Leaper,
-        signatures: VECTOR,
-        help: "The piece that leaps by this vector, under every change of sign and order.",
-        example: "neighbours(leaper(1, 2) on chessboard, a1) == {b3, c2}",
-        partial: false,
-        run: |call| Ok(step(call)?.in_every_direction().into()),
-    },
-    Definition {
-        id: Builtin::Step,
-        signatures: VECTOR,
-        help: "The piece that moves by this one vector.",
-        example: "neighbours(step(0, 1) on chessboard, e2) == {e3}",
-        partial: false,
-        run: |call| Ok(step(call)?.into()),
-    },
-    Definition {
-        id: Builtin::Rider,
-        signatures: &["(p: piece) -> piece", "(p: piece, most: number) -> piece"],
-        help: "A move of `p` repeated in one direction, at most `most` times. Each step lands on the board.",
-        example: "neighbours(rider(ferz, 2) on chessboard, a1) == {b2, c3}",
-        partial: false,
-        run: rider,
-    },
-    Definition {
-        id: Builtin::Lame,
-        signatures: &["(steps: (number, number) | (number, number, number)...) -> piece"],
-        help: "Those steps in order, under every rotation and reflection. The cells between are passed over.",
-        example: "not attacks(lame((0, 1), (1, 1)) on chessboard, a1, b3, {a2})",
-        partial: false,
-        run: lame,
-    },
-    Definition {
-        id: Builtin::Jumping,
-        signatures: &["(p: piece) -> piece"],
-        help: "A piece with the same destinations, which passes over nothing.",
-        example: "attacks(jumping(rook) on chessboard, a1, a3, {a2})",
-        partial: false,
-        run: |call| Ok(call.read(0, Value::to_piece)?.jumping().into()),
-    },
-    Definition {
-        id: Builtin::Betza,
-        signatures: &["(notation: string) -> piece"],
-        help: "A piece in Betza's notation: the atoms W F D N A H C L Z J G K R B Q, doubling, ranges, and the prefixes n f b l r v s.",
-        example: "neighbours(betza(\"fN\") on chessboard, b1) == {a3, c3}",
-        partial: false,
-        run: |call| Ok(betza::parse(call.read(0, Value::to_text)?)?.into()),
-    },
+    define(Builtin::Leaper, VECTOR)
+        .help("The piece that leaps by this vector, under every change of sign and order.")
+        .example("neighbours(leaper(1, 2) on chessboard, a1) == {b3, c2}")
+        .run(|call| Ok(step(call)?.in_every_direction().into())),
+    define(Builtin::Step, VECTOR)
+        .help("The piece that moves by this one vector.")
+        .example("neighbours(step(0, 1) on chessboard, e2) == {e3}")
+        .run(|call| Ok(step(call)?.into())),
+    define(Builtin::Rider, &["(p: piece) -> piece", "(p: piece, most: number) -> piece"])
+        .help("A move of `p` repeated in one direction, at most `most` times. Each step lands on the board.")
+        .example("neighbours(rider(ferz, 2) on chessboard, a1) == {b2, c3}")
+        .run(rider),
+    define(Builtin::Lame, &["(steps: (number, number) | (number, number, number)...) -> piece"])
+        .help("Those steps in order, under every rotation and reflection. The cells between are passed over.")
+        .example("not attacks(lame((0, 1), (1, 1)) on chessboard, a1, b3, {a2})")
+        .run(lame),
+    define(Builtin::Jumping, &["(p: piece) -> piece"])
+        .help("A piece with the same destinations, which passes over nothing.")
+        .example("attacks(jumping(rook) on chessboard, a1, a3, {a2})")
+        .run(|call| Ok(call.read(0, Value::to_piece)?.jumping().into())),
+    define(Builtin::Betza, &["(notation: string) -> piece"])
+        .help("A piece in Betza's notation: the atoms W F D N A H C L Z J G K R B Q, doubling, ranges, and the prefixes n f b l r v s.")
+        .example("neighbours(betza(\"fN\") on chessboard, b1) == {a3, c3}")
+        .run(|call| Ok(betza::parse(call.read(0, Value::to_text)?)?.into())),
 ];
 
 /// One leg of a move, and whether it is in space.
