@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::source::unwritable;
 use super::{Answer, EngineName, Error, Picture, Stop, Value};
-use crate::base::host::HOST;
+use crate::base::HOST;
 use crate::query::{Chosen, Finding};
 use crate::render::{svg, text};
 

@@ -1,6 +1,6 @@
 //! A run, as another thread sees it.
 
-use crate::base::limits::{Progress, Stop, StopToken};
+use crate::base::{Progress, Stop, StopToken};
 
 /// Follows and cancels an [`Interpreter`](crate::Interpreter) from any thread.
 #[derive(Clone, Debug)]

@@ -5,9 +5,8 @@ use std::io::{self, Read};
 use serde::Deserialize;
 
 use super::Error;
-use crate::base::fault::Diagnostic;
-use crate::base::limits::StopToken;
-use crate::base::source::{Source, decode};
+use crate::base::source::decode;
+use crate::base::{Diagnostic, Source, StopToken};
 use crate::query::{Options, journal};
 use crate::search::Shard;
 

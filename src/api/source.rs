@@ -4,10 +4,9 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::{Error, Source};
-use crate::base::archive::{Archive, unreadable};
-use crate::base::host::HOST;
+use crate::base::archive::unreadable;
 use crate::base::limits::SOURCE_BYTES;
-use crate::base::source::Sources;
+use crate::base::{Archive, HOST, Sources};
 use crate::check;
 use crate::syntax::{self, tree::Action};
 

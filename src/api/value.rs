@@ -1,7 +1,5 @@
 //! The values of the language, as Rust data.
 
-use std::fmt;
-
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use serde::{Serialize, Serializer};
@@ -12,7 +10,7 @@ use crate::value::Value as Inner;
 /// A value of the language. It is cheap to clone.
 ///
 /// `Display` writes it as the language does, and it serialises as in the JSON of `puz`, which reaches every kind of value.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, derive_more::Display)]
 pub struct Value(pub(super) Inner);
 
 impl Value {
@@ -57,12 +55,6 @@ impl Value {
     pub fn entries(&self) -> Option<Vec<(Value, Value)>> {
         let entries = self.0.as_map()?.iter();
         Some(entries.map(|(key, value)| (Value(key), Value(value.clone()))).collect())
-    }
-}
-
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.0.fmt(f)
     }
 }
 

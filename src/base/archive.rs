@@ -5,7 +5,7 @@ use std::io::{self, Cursor, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::base::fault::Diagnostic;
+use crate::base::fault::{Diagnostic, refuse};
 use crate::base::host::{Entry, HOST};
 use crate::base::limits::DATA_BYTES;
 
@@ -114,10 +114,11 @@ impl Reach {
                     "a shard would carry a copy of {}, which is outside the puzzle's folder",
                     real.display()
                 );
-                Err(Diagnostic::new(message).hint(format!(
+                let hint = format!(
                     "if whoever gets the shard may see that file, add `--allow-read {}`",
                     real.parent().unwrap_or(&real).display()
-                )))
+                );
+                refuse(message, hint)
             }
         }
     }
@@ -129,8 +130,8 @@ fn plain_file(path: &Path) -> Result<Box<dyn Read>, Diagnostic> {
     match HOST.entry(path) {
         Ok(Entry::Folder) => Err(unreadable(name, &ErrorKind::IsADirectory.into())),
         Ok(Entry::Other) => {
-            Err(Diagnostic::new(format!("{name} is a pipe or a device, not a plain file"))
-                .hint("save what it gives in a file, and name that"))
+            let hint = "save what it gives in a file, and name that";
+            refuse(format!("{name} is a pipe or a device, not a plain file"), hint)
         }
         _ => HOST.open(path).map_err(|error| unreadable(name, &error)),
     }

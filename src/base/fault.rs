@@ -5,6 +5,14 @@ use crate::base::source::Span;
 
 pub type Outcome<T> = Result<T, Fault>;
 
+/// Fails with a mistake that has no place yet.
+pub fn refuse<T, E: From<Diagnostic>>(
+    message: impl Into<String>,
+    hint: impl Into<String>,
+) -> Result<T, E> {
+    Err(Diagnostic::new(message).hint(hint).into())
+}
+
 /// Something that the user must change.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Diagnostic {
@@ -47,20 +55,27 @@ impl Diagnostic {
         Diagnostic { place: Place::Argument { index, offset: None }, ..self }
     }
 
+    /// Places it at a byte of the string that is the first argument.
+    pub fn at_offset(self, offset: usize) -> Diagnostic {
+        Diagnostic { place: Place::Argument { index: 0, offset: Some(offset) }, ..self }
+    }
+
     /// The same report for a value that does not exist, such as a quotient by zero.
     pub fn undefined(self) -> Fault {
         Fault::Undefined(Box::new(self))
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, derive_more::From)]
 pub enum Fault {
+    #[from(Diagnostic)]
     Diagnostic(Box<Diagnostic>),
     /// Makes a rule false if it depends on an unknown, and is a mistake otherwise.
     Undefined(Box<Diagnostic>),
     /// The expression read an unknown that has no value yet.
     NeedsUnknown(Span),
     /// A limit was reached, now or in an earlier answer that this one uses.
+    #[from]
     Stopped(Stop),
 }
 
@@ -73,17 +88,5 @@ impl Fault {
             mistake.place = Place::At(span);
         }
         self
-    }
-}
-
-impl From<Diagnostic> for Fault {
-    fn from(mistake: Diagnostic) -> Fault {
-        Fault::Diagnostic(Box::new(mistake))
-    }
-}
-
-impl From<Stop> for Fault {
-    fn from(stop: Stop) -> Fault {
-        Fault::Stopped(stop)
     }
 }

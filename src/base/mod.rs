@@ -9,3 +9,12 @@ pub mod report;
 pub mod source;
 pub mod typed;
 pub mod words;
+
+pub use archive::Archive;
+pub use fault::{Diagnostic, Fault, Outcome, Place, refuse};
+pub use host::{HOST, Instant};
+pub use limits::{Guard, Progress, Stop, StopToken};
+pub use operators::{Field, Operator, Relation};
+pub use report::Report;
+pub use source::{Source, Sources, Span};
+pub use words::{counted, listed, nearest, quote};

@@ -1,5 +1,7 @@
 //! The operators, as the parser, the values and the checked tree all know them.
 
+use strum::{Display, EnumString, VariantNames};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operator {
     Add,
@@ -15,6 +17,24 @@ pub enum Operator {
     On,
 }
 
+impl Operator {
+    pub fn sign(self) -> &'static str {
+        match self {
+            Operator::Add => "+",
+            Operator::Subtract => "-",
+            Operator::Multiply => "*",
+            Operator::Divide => "/",
+            Operator::Div => "div",
+            Operator::Mod => "mod",
+            Operator::Power => "^",
+            Operator::Range => "..",
+            Operator::Intersect => "&",
+            Operator::Union => "|",
+            Operator::On => "on",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Relation {
     Equal,
@@ -26,7 +46,8 @@ pub enum Relation {
     In,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase")]
 pub enum Field {
     X,
     Y,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::base::archive::Archive;
-use crate::base::fault::Diagnostic;
+use crate::base::fault::{Diagnostic, refuse};
 
 /// The text of any file: UTF-8, or what its byte-order mark says. Its lines end in `\n`.
 pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
@@ -15,8 +15,8 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
         if is_malformed { text.find(char::REPLACEMENT_CHARACTER) } else { text.find('\0') };
     let Some(at) = damage else { return Ok(text) };
     let line = text[..at].matches('\n').count() + 1;
-    Err(Diagnostic::new(format!("line {line} of {name} is not {} text", encoding.name()))
-        .hint("save the file again as plain text, and choose the encoding UTF-8"))
+    let hint = "save the file again as plain text, and choose the encoding UTF-8";
+    refuse(format!("line {line} of {name} is not {} text", encoding.name()), hint)
 }
 
 /// A CRLF that is written as text on Windows gains a second CR, and is still one line end.

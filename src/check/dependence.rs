@@ -6,12 +6,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Space;
-use crate::base::fault::Diagnostic;
-use crate::base::source::Span;
-use crate::base::words::quote;
-use crate::tree::{
-    Action, Claim, Clause, Expected, Game, GlobalId, Kind, Program, Question, Statement, Term,
-};
+use crate::base::{Diagnostic, Span, quote};
+use crate::tree::{Action, Claim, Expected, GlobalId, Kind, Program, Question, Statement, Term};
 
 /// A global, a function or a game.
 type Item = (Space, usize);
@@ -259,7 +255,7 @@ impl<'p> Pass<'p> {
         match space {
             Space::Value => Vec::new(),
             Space::Function => reads([&self.program.functions[slot].body]),
-            Space::Game => reads(terms_of(&self.program.games[slot])),
+            Space::Game => reads(self.program.games[slot].terms()),
         }
     }
 
@@ -272,10 +268,10 @@ impl<'p> Pass<'p> {
             }
         }
         for (slot, game) in program.games.iter().enumerate() {
-            if !game.players.is_empty() && terms_of(game).next().is_none() {
+            if !game.players.is_empty() && game.terms().next().is_none() {
                 self.origins.insert((Space::Game, slot), Origin::Constants);
             }
-            for term in terms_of(game).filter(|term| term.span.source == source) {
+            for term in game.terms().filter(|term| term.span.source == source) {
                 self.settle((Space::Game, slot), term.span);
                 self.constant(term, "the rules of a game");
             }
@@ -319,13 +315,4 @@ fn reads<'t>(terms: impl IntoIterator<Item = &'t Term>) -> Vec<(Item, Span)> {
         items.push((item, term.span));
     }
     items
-}
-
-pub fn terms_of(game: &Game) -> impl Iterator<Item = &Term> {
-    let moves = game.players.iter().flat_map(|player| &player.moves).flat_map(|choice| {
-        let assigned = choice.assignments.iter().map(|(_, value)| value);
-        choice.clauses.iter().map(Clause::term).chain(assigned)
-    });
-    let wins = game.players.iter().flat_map(|player| &player.wins);
-    game.state.iter().map(|(_, first)| first).chain(moves).chain(wins).chain(&game.draws)
 }

@@ -16,9 +16,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::base::archive::Archive;
-use crate::base::fault::{Diagnostic, Place};
-use crate::base::source::{Source, Span};
+use crate::base::{Archive, Diagnostic, Place, Source, Span};
 use crate::eval::library::PRELUDE;
 use crate::syntax;
 use crate::tree::{Program, Statement, Term};
@@ -93,7 +91,7 @@ impl Checker {
             job.imports.start_at(&job.checker.program.sources, source);
             let (own, warnings) = job.file(source, mode);
             job.checker.warnings = warnings;
-            job.imports.take_statements().into_iter().chain(own).collect()
+            job.imports.statements.drain(..).chain(own).collect()
         })
     }
 

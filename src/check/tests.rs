@@ -6,9 +6,7 @@ use fastrand::Rng;
 
 use super::typing::signature::Signature;
 use super::{Checker, Mode};
-use crate::base::fault::Place;
-use crate::base::report::Report;
-use crate::base::source::Source;
+use crate::base::{Place, Report, Source};
 use crate::eval::library;
 use crate::syntax::{self, Token};
 

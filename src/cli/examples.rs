@@ -29,11 +29,8 @@ fn all(folder: &'static Dir) -> Vec<Example> {
         DirEntry::Dir(inner) => all(inner),
         DirEntry::File(file) => Vec::from_iter(file.contents_utf8().and_then(|text| {
             let name = file.path().to_str()?.strip_suffix(".puz")?.replace('\\', "/");
-            Some(Example {
-                name: name.trim_end_matches(".slow").to_owned(),
-                text,
-                is_slow: name.ends_with(".slow"),
-            })
+            let is_slow = name.ends_with(".slow");
+            Some(Example { name: name.trim_end_matches(".slow").to_owned(), text, is_slow })
         })),
     });
     examples.sorted_by(|a, b| a.name.cmp(&b.name)).collect()
@@ -69,16 +66,13 @@ pub fn show(name: Option<&str>, console: &mut Console) -> Result<(), Error> {
     let rows = all(&BUNDLED).into_iter().map(|example| {
         let title = Source::new(&example.name, Path::new(""), example.text).title();
         let title = styled(PLAIN, title.unwrap_or_default());
-        vec![
-            styled(QUESTION, &example.name),
-            title + &styled(FAINT, if example.is_slow { " (slow)" } else { "" }),
-        ]
+        let note = styled(FAINT, if example.is_slow { " (slow)" } else { "" });
+        vec![styled(QUESTION, &example.name), title + &note]
     });
     console.line(&table(rows.collect()));
-    console.aside(&styled(
-        FAINT,
-        "\n`puz examples NAME > my.puz` copies one, and `puz examples NAME | puz -` runs it.",
-    ));
+    let note =
+        "\n`puz examples NAME > my.puz` copies one, and `puz examples NAME | puz -` runs it.";
+    console.aside(&styled(FAINT, note));
     Ok(())
 }
 
@@ -95,10 +89,8 @@ fn print(name: &str, console: &mut Console) -> Result<(), Error> {
     };
     console.file(text);
     for (file, _) in data.iter().filter(|(file, _)| text.contains(&format!("\"{file}\""))) {
-        console.aside(&styled(
-            FAINT,
-            format!("It reads a second file: `puz examples {file} > {file}`."),
-        ));
+        let note = format!("It reads a second file: `puz examples {file} > {file}`.");
+        console.aside(&styled(FAINT, note));
     }
     Ok(())
 }

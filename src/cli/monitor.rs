@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
+use itertools::Itertools;
 use puzlang::terminal::printable;
 use puzlang::{Event, Handle, Progress, Stop};
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -163,10 +164,6 @@ fn described(progress: &Progress, elapsed: Duration) -> String {
     };
     let speed = (progress.nodes as f64 / elapsed.as_secs_f64()) as u64;
     let speed = (speed > 0).then(|| format!("{} nodes/s", HumanCount(speed)));
-    let parts = [
-        estimate.or_else(|| Some(format!("working for {}", HumanDuration(elapsed)))),
-        found,
-        speed,
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
+    let time = estimate.unwrap_or_else(|| format!("working for {}", HumanDuration(elapsed)));
+    [time].into_iter().chain(found).chain(speed).join("; ")
 }

@@ -71,12 +71,8 @@ impl Album {
         }
         files::make_folder(folder)?;
         let stem = puzzle.file_stem().filter(|&stem| stem != "-").unwrap_or("puzzle".as_ref());
-        Ok(Album {
-            folder: folder.to_owned(),
-            stem: stem.to_string_lossy().into(),
-            answers: 0,
-            pictures: 0,
-        })
+        let stem = stem.to_string_lossy().into();
+        Ok(Album { folder: folder.to_owned(), stem, answers: 0, pictures: 0 })
     }
 
     fn add(&mut self, answer: &Answer, title: Option<&str>) -> Result<(), Error> {

@@ -29,10 +29,8 @@ pub fn run(
             Some(Journal::open(source, &options, *shard, allow_read, checkpoint.as_deref())?);
     }
     if long.shard.is_some() && !printer.json {
-        console.aside(&styled(
-            OPEN,
-            "`puz merge` needs the output of `--json`, which this shard was not given",
-        ));
+        let note = "`puz merge` needs the output of `--json`, which this shard was not given";
+        console.aside(&styled(OPEN, note));
     }
     printer.records.shard = long.shard;
     options.streams = printer.album.is_none();

@@ -36,25 +36,18 @@ impl Summary {
         let questions = || self.questions.iter().map(|(_, text)| styled(QUESTION, text));
         let answer =
             |answers: &[String], place: usize| answers.get(place).cloned().unwrap_or_default();
-        let heading = first
-            .values()
-            .iter()
-            .map(|(name, _)| styled(QUESTION, name))
-            .chain(questions())
-            .collect();
+        let names = first.values().iter().map(|(name, _)| styled(QUESTION, name));
+        let heading = names.chain(questions()).collect();
         let rows = self.runs.iter().map(|(choice, answers)| {
             let values = choice.values().iter().map(|(_, value)| styled(PLAIN, value));
             values.chain((0..self.questions.len()).map(|place| answer(answers, place))).collect()
         });
         let by_run = table([heading].into_iter().chain(rows).collect());
-        let heading = [String::new()]
-            .into_iter()
-            .chain(self.runs.iter().map(|(choice, _)| styled(QUESTION, choice)));
+        let choices = self.runs.iter().map(|(choice, _)| styled(QUESTION, choice));
+        let heading = [String::new()].into_iter().chain(choices);
         let rows = questions().enumerate().map(|(place, question)| {
-            [question]
-                .into_iter()
-                .chain(self.runs.iter().map(|(_, answers)| answer(answers, place)))
-                .collect()
+            let answers = self.runs.iter().map(|(_, answers)| answer(answers, place));
+            [question].into_iter().chain(answers).collect()
         });
         let by_question = table([heading.collect()].into_iter().chain(rows).collect());
         [by_run, by_question]

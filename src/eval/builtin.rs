@@ -2,11 +2,8 @@
 
 use std::path::Path;
 
-use crate::base::archive::Archive;
-use crate::base::fault::Outcome;
-use crate::base::limits::StopToken;
-use crate::tree::Builtin;
-use crate::tree::Term;
+use crate::base::{Archive, Outcome, StopToken};
+use crate::tree::{Builtin, Term};
 use crate::value::Value;
 
 /// What a library function is given. The checker has seen to the number of arguments, but not always to their types.

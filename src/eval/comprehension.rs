@@ -3,8 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::evaluator::Run;
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits;
+use crate::base::{Diagnostic, Outcome, limits, refuse};
 use crate::tree::{Clause, Collect, Comprehension, Kind, Operator, Pattern};
 use crate::value::{self, Map, Set, Value};
 
@@ -105,8 +104,8 @@ fn push<T: Ord>(items: &mut Vec<T>, item: T, collect: Collect) -> Result<(), Dia
         items.dedup();
     }
     if items.len() == limits::ELEMENTS {
-        return Err(Diagnostic::new("this collection passes the limit of 10,000,000 elements")
-            .hint("`sum`, `count`, `all` and `any` of a comprehension build nothing, and have no such limit"));
+        let hint = "`sum`, `count`, `all` and `any` of a comprehension build nothing, and have no such limit";
+        return refuse("this collection passes the limit of 10,000,000 elements", hint);
     }
     items.push(item);
     Ok(())
@@ -117,9 +116,8 @@ pub fn unpack(value: &Value, size: usize) -> Outcome<&[Value]> {
     match value {
         Value::Tuple(items) | Value::List(items) if items.len() == size => Ok(items),
         Value::Cell(..) => {
-            Err(Diagnostic::new("a cell is not a tuple, so it can't be taken apart")
-                .hint("give it one name, as in `c`, and write `c.x` and `c.y`")
-                .into())
+            let hint = "give it one name, as in `c`, and write `c.x` and `c.y`";
+            refuse("a cell is not a tuple, so it can't be taken apart", hint)
         }
         _ => Err(Diagnostic::new(format!("`{}` does not have {size} parts", value.brief()))
             .hint("give as many names as there are parts")

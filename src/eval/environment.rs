@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::fault::Outcome;
-use crate::base::limits::{Stop, StopToken};
+use crate::base::{Outcome, Stop, StopToken};
 use crate::tree::{GameId, GlobalId, Program, Term};
 use crate::value::Value;
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Environment;
-use crate::base::fault::Outcome;
+use crate::base::Outcome;
 use crate::tree::{Clause, GlobalId, LocalId, Pattern, Term, VariableId};
 use crate::value::Value;
 

@@ -4,9 +4,7 @@ use smallvec::SmallVec;
 
 use super::evaluator::{Local, Run, State};
 use super::{Binding, Call};
-use crate::base::fault::{Diagnostic, Fault, Outcome, Place};
-use crate::base::limits;
-use crate::base::source::Span;
+use crate::base::{Diagnostic, Fault, Outcome, Place, Span, limits, refuse};
 use crate::tree::{Builtin, Collect, FunctionId, GlobalId, Kind, Node, Term};
 use crate::value::{self, Collate, Domain, Set, Value};
 
@@ -145,12 +143,10 @@ impl Run<'_> {
                 let token = &self.environment.token;
                 let holds = match self.lent(left, right) {
                     Some((left, right)) => value::compare_stoppably(*relation, left, right, token),
-                    None => value::compare_stoppably(
-                        *relation,
-                        &self.value(left)?,
-                        &self.value(right)?,
-                        token,
-                    ),
+                    None => {
+                        let (left, right) = (self.value(left)?, self.value(right)?);
+                        value::compare_stoppably(*relation, &left, &right, token)
+                    }
                 };
                 holds.map_err(|fault| fault.or_at(term.span))
             }
@@ -164,13 +160,12 @@ impl Run<'_> {
             Kind::Comprehension(inner) if inner.collect == Collect::Any => self.finds(true, inner),
             _ => match self.value(term)? {
                 Value::Bool(truth) => Ok(truth),
-                other => Err(Diagnostic::new(format!(
-                    "expected true or false, but this is {}",
-                    other.type_name()
-                ))
-                .hint("compare it with something, as in `x == 1`")
-                .at(term.span)
-                .into()),
+                other => {
+                    let message =
+                        format!("expected true or false, but this is {}", other.type_name());
+                    let hint = "compare it with something, as in `x == 1`";
+                    Err(Diagnostic::new(message).hint(hint).at(term.span).into())
+                }
             },
         }
     }
@@ -228,11 +223,9 @@ impl Run<'_> {
             }
             Binding::Unset => {
                 let name = &environment.program.globals[global].name;
-                let mistake = Diagnostic::new(format!("`{name}` has no value yet"));
-                Err(mistake
-                    .hint("declare it above the first call of this function")
-                    .at(span)
-                    .into())
+                let message = format!("`{name}` has no value yet");
+                let hint = "declare it above the first call of this function";
+                Err(Diagnostic::new(message).hint(hint).at(span).into())
             }
         }
     }
@@ -318,10 +311,8 @@ fn check_no_board_is_lost(items: &[Value]) -> Result<(), Diagnostic> {
     let has_twin =
         |board: &Set| boards().any(|other| other.wrap() != board.wrap() && other.equals(board));
     if boards().filter(|board| !board.wrap().is_none() && !board.is_empty()).any(has_twin) {
-        return Err(Diagnostic::new(
-            "two of these boards have the same cells, so a set would keep only one",
-        )
-        .hint("put boards that wrap differently in a list, with square brackets"));
+        let message = "two of these boards have the same cells, so a set would keep only one";
+        return refuse(message, "put boards that wrap differently in a list, with square brackets");
     }
     Ok(())
 }

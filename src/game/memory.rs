@@ -9,8 +9,7 @@ use smallvec::SmallVec;
 use super::rules::{Player, Position};
 use super::store::{Atoms, Id, Store};
 use super::{ENDLESS, Plies};
-use crate::base::fault::Outcome;
-use crate::base::limits::StopToken;
+use crate::base::{Outcome, StopToken};
 use crate::value::Value;
 
 /// How many lemmas are kept for positions that differ only in their traced sets.

@@ -21,11 +21,9 @@ pub use self::portfolio::Strategy;
 use self::rules::{Move, Player, Position, Rules};
 use self::sequence::Search;
 use self::variations::Commentator;
-use crate::base::fault::{Diagnostic, Fault, Outcome};
-use crate::base::limits::{self, Stop};
-use crate::base::words::counted;
+use crate::base::{Fault, Outcome, Stop, counted, limits, refuse};
 use crate::eval::{Environment, Evaluator};
-use crate::tree::{GameId, Play};
+use crate::tree::{GameId, Play, Term};
 use crate::value::Value;
 
 /// A number of moves, of both players together.
@@ -73,11 +71,9 @@ pub fn play(
     let mut evaluator = Evaluator::new(environment.clone());
     let arguments: Vec<Value> =
         play.arguments.iter().map(|term| evaluator.value(term)).try_collect()?;
-    let within = play
-        .within
-        .as_ref()
-        .map(|term| allowance(&evaluator.value(term)?).map_err(|fault| fault.or_at(term.span)));
-    let within = within.transpose()?;
+    let allowed =
+        |term: &Term| allowance(&evaluator.value(term)?).map_err(|fault| fault.or_at(term.span));
+    let within = play.within.as_ref().map(allowed).transpose()?;
     let mut rules = Rules::new(environment, play.game, &arguments)?;
     let horizon = horizon(&rules, within);
     if rules.sides.len() == 1 {
@@ -86,19 +82,13 @@ pub fn play(
             true => solitary_keys(&mut rules, &mut search, horizon),
             false => solitary_play(&mut rules, &mut search, horizon, most_lines),
         };
-        return concluded(
-            played,
-            search.steps,
-            within.map(|moves| format!("The limit is {}.", counted(moves, "move"))),
-        );
+        let limit = within.map(|moves| format!("The limit is {}.", counted(moves, "move")));
+        return concluded(played, search.steps, limit);
     }
     let mut portfolio = Portfolio::new(rules, horizon, strategy, true)?;
     let played = if play.keys { keys(&mut portfolio) } else { contest(&mut portfolio, most_lines) };
-    concluded(
-        played,
-        portfolio.steps(),
-        within.map(|moves| format!("Each player is allowed {}.", counted(moves, "move"))),
-    )
+    let limit = within.map(|moves| format!("Each player is allowed {}.", counted(moves, "move")));
+    concluded(played, portfolio.steps(), limit)
 }
 
 /// The answer of `play`, as an expression.
@@ -110,9 +100,8 @@ pub fn winner(
 ) -> Outcome<Value> {
     thread_local!(static DEPTH: Cell<usize> = const { Cell::new(0) });
     if DEPTH.get() == limits::NESTING {
-        return Err(Diagnostic::new("games within games pass the limit of 200 on nesting")
-            .hint("check whether a game asks for its own `winner`")
-            .into());
+        let hint = "check whether a game asks for its own `winner`";
+        return refuse("games within games pass the limit of 200 on nesting", hint);
     }
     let answer = || {
         let mut rules = Rules::new(environment, game, arguments)?;
@@ -154,10 +143,8 @@ fn moves_of(player: Player, plies: Plies) -> Plies {
 }
 
 fn cut_short(most_lines: usize) -> String {
-    format!(
-        "The solution is cut short here. To see more, run with --max-solutions {}.",
-        most_lines.max(USUAL_LINES).saturating_mul(10)
-    )
+    let more = most_lines.max(USUAL_LINES).saturating_mul(10);
+    format!("The solution is cut short here. To see more, run with --max-solutions {more}.")
 }
 
 fn concluded(played: Outcome<Played>, nodes: u64, allowance: Option<String>) -> Outcome<Played> {
@@ -174,10 +161,8 @@ fn contest(portfolio: &mut Portfolio, most_lines: Option<usize>) -> Outcome<Play
     let name = win.map_or("draw", |(winner, _)| portfolio.rules.name(winner));
     let meaning = match win {
         Some((winner, plies)) => {
-            format!(
-                "{name} wins in {} against the best defence.",
-                counted(moves_of(winner, plies), "move")
-            )
+            let moves = counted(moves_of(winner, plies), "move");
+            format!("{name} wins in {moves} against the best defence.")
         }
         None => "Neither player can force a win.".into(),
     };
@@ -251,9 +236,8 @@ fn solitary_play(
     let meaning = vec!["The fewest moves that win.".into()];
     let mut played = Played::of(Finding::Value(line.len().into()), meaning);
     if matches!(rules.ending(&start), Ok(Some(rules::Ending::Won(_)))) {
-        played
-            .meaning
-            .push("The start does not count: `wins when` is tested only after a move.".into());
+        let note = "The start does not count: `wins when` is tested only after a move.";
+        played.meaning.push(note.into());
     }
     let most_lines = most_lines.unwrap_or(10 * USUAL_LINES);
     let width = line.len().min(most_lines).to_string().len();

@@ -9,8 +9,7 @@ use super::proof_search::ProofSearch;
 use super::retrograde::{Retrograde, Survey};
 use super::rules::{Ending, Player, Position, Rules};
 use super::{ENDLESS, Plies};
-use crate::base::fault::{Fault, Outcome};
-use crate::base::limits::Stop;
+use crate::base::{Fault, Outcome, Stop};
 
 /// The survey's start over proof search, in steps. After that it gets one step for proof search's three.
 const HEAD_START: u64 = 1 << 10;

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::memory::{Goal, Memory, Proof, Verdict, Zone};
 use super::reads::{self};
 use super::rules::{Ending, Move, Position, Rules};
-use crate::base::fault::Outcome;
+use crate::base::Outcome;
 use crate::eval::library::read_log::Notes;
 
 /// Moves share this many scores. A clash only makes the order of trial worse.

@@ -6,8 +6,7 @@ use std::collections::VecDeque;
 use super::rules::{Ending, Player, Position, Rules};
 use super::store::{Id, Store};
 use super::{ENDLESS, Plies};
-use crate::base::fault::Outcome;
-use crate::base::limits::StopToken;
+use crate::base::{Outcome, StopToken};
 
 /// A list of positions that is still growing.
 pub struct Survey {

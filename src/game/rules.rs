@@ -7,8 +7,7 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::settle::Settler;
-use crate::base::fault::Outcome;
-use crate::base::limits::StopToken;
+use crate::base::{Outcome, StopToken};
 use crate::eval::{Environment, Evaluator};
 use crate::tree::{Clause, Game, GameId, GameMove, Kind, LocalId, Term};
 use crate::value::graphs::Named;
@@ -109,6 +108,12 @@ impl Rules {
 
     pub fn moves(&mut self, position: &Position) -> Outcome<Vec<Move>> {
         self.some_moves(position, false)
+    }
+
+    /// Each different move, with the position that it leads to.
+    pub fn options(&mut self, position: &Position) -> Outcome<Vec<(Move, Position)>> {
+        let moves = self.moves(position)?.into_iter().unique();
+        moves.map(|choice| self.after(position, &choice).map(|next| (choice, next))).collect()
     }
 
     /// If `one_will_do`, just enough of the moves to tell whether there are any.

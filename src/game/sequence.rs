@@ -3,7 +3,7 @@
 use super::Plies;
 use super::rules::{Ending, Move, Position, Rules};
 use super::store::{Id, Store};
-use crate::base::fault::Outcome;
+use crate::base::Outcome;
 
 const POSITIONS_BETWEEN_REPORTS: usize = 1 << 12;
 

@@ -17,12 +17,8 @@ pub struct Settler<'a> {
 impl<'a> Settler<'a> {
     pub fn new(game: &Game, evaluator: &'a mut Evaluator) -> Settler<'a> {
         let moves = game.players.iter().flat_map(|player| &player.moves);
-        let clauses = moves.clone().flat_map(|rule| &rule.clauses);
-        let terms = (moves.flat_map(|rule| &rule.assignments).map(|(_, term)| term))
-            .chain(clauses.clone().map(Clause::term))
-            .chain(game.players.iter().flat_map(|player| &player.wins))
-            .chain(&game.draws);
-        let ends = terms.map(|term| end_of_names(term)).chain(clauses.map(end_of_pattern));
+        let clauses = moves.flat_map(|rule| &rule.clauses);
+        let ends = game.terms().map(|term| end_of_names(term)).chain(clauses.map(end_of_pattern));
         let unused_local = ends.fold(game.parameters.len() + game.state.len(), usize::max);
         Settler { evaluator, parameters: game.parameters.len(), unused_local }
     }

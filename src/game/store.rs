@@ -7,8 +7,7 @@ use index_vec::{IndexVec, define_index_type};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::rules::Position;
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::{self, Stop, StopToken};
+use crate::base::{Outcome, Stop, StopToken, limits, refuse};
 use crate::value::{Cell, Map, Set, Value, Wrap};
 
 define_index_type! {
@@ -177,9 +176,8 @@ impl Store {
             }
         };
         if depth == limits::NESTING {
-            return Err(Diagnostic::new("this game's state passes the limit of 200 on nesting")
-                .hint("keep a growing history in one flat list")
-                .into());
+            let hint = "keep a growing history in one flat list";
+            return refuse("this game's state passes the limit of 200 on nesting", hint);
         }
         self.push_item(kind, items.len());
         if let Value::Map(map) = value {

@@ -3,10 +3,9 @@
 use itertools::Itertools;
 
 use super::portfolio::Portfolio;
-use super::rules::{Move, Player, Position};
+use super::rules::{Player, Position};
 use super::{Plies, moves_of};
-use crate::base::fault::{Fault, Outcome};
-use crate::base::limits::Stop;
+use crate::base::{Fault, Outcome, Stop, listed};
 
 /// So many defences with one answer are each still followed to the end. More are folded into one line.
 const FEW: usize = 3;
@@ -162,16 +161,10 @@ impl<'a> Commentator<'a> {
         Ok(true)
     }
 
-    fn options(&mut self, position: &Position) -> Outcome<Vec<(Move, Position)>> {
-        let rules = &mut self.portfolio.rules;
-        let moves = rules.moves(position)?.into_iter().unique();
-        moves.map(|choice| rules.after(position, &choice).map(|next| (choice, next))).collect()
-    }
-
     fn defences(&mut self, lost: &Lost) -> Outcome<Vec<Defence>> {
         let ply = lost.ply + 1;
         let mut defences = Vec::new();
-        for (choice, next) in self.options(&lost.position)? {
+        for (choice, next) in self.portfolio.rules.options(&lost.position)? {
             let name = self.portfolio.rules.written(&lost.position, &choice)?;
             let answers = match self.portfolio.rules.ending(&next)? {
                 Some(_) => Vec::new(),
@@ -201,7 +194,7 @@ impl<'a> Commentator<'a> {
     /// The attacker's moves at this ply that win by ply `end`.
     fn answers(&mut self, position: &Position, ply: Plies, end: Plies) -> Outcome<Vec<Answer>> {
         let mut answers = Vec::new();
-        for (choice, next) in self.options(position)? {
+        for (choice, next) in self.portfolio.rules.options(position)? {
             if self.portfolio.wins(self.attacker, &next, end - ply - 1)? {
                 let is_over = self.portfolio.wins(self.attacker, &next, 0)?;
                 let name = self.portfolio.rules.written(position, &choice)?;
@@ -218,7 +211,7 @@ impl<'a> Commentator<'a> {
             return Ok(());
         }
         let mut tries = Vec::new();
-        for (choice, next) in self.options(start)? {
+        for (choice, next) in self.portfolio.rules.options(start)? {
             if self.wins_by(&next, 1, end)? {
                 continue;
             }
@@ -227,7 +220,7 @@ impl<'a> Commentator<'a> {
                 tries.push((usize::MAX, format!("  1. {name}? ends the game")));
                 continue;
             }
-            let (replies, mut refutations) = (self.options(&next)?, Vec::new());
+            let (replies, mut refutations) = (self.portfolio.rules.options(&next)?, Vec::new());
             for (reply, then) in &replies {
                 if !self.wins_by(then, 2, end)? {
                     refutations.push(self.portfolio.rules.written(&next, reply)?);
@@ -316,12 +309,8 @@ fn line_of(mut defences: String, group: &[Defence], ply: Plies, is_followed: boo
     let has_duals = group.iter().any(|defence| defence.answers.len() > 1);
     let answer = match &shared[..] {
         [] => " loses".into(),
-        [only] => format!(
-            "  {} {}{}",
-            number(ply + 1),
-            only.name,
-            if has_duals { " (duals)" } else { "" }
-        ),
+        [only] if has_duals => format!("  {} {} (duals)", number(ply + 1), only.name),
+        [only] => format!("  {} {}", number(ply + 1), only.name),
         [first, others @ ..] => {
             let others = named(others.iter().map(|other| &other.name));
             format!("  {} {} (dual: {others})", number(ply + 1), first.name)
@@ -341,8 +330,5 @@ fn named<'a>(names: impl Iterator<Item = &'a String>) -> String {
         let more = format!("{} more", names.len() - MOST_NAMED);
         names.splice(MOST_NAMED.., [more]);
     }
-    match names.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
-        _ => names.concat(),
-    }
+    listed(&names, "or")
 }

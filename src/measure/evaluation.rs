@@ -179,12 +179,8 @@ impl<'a> IntervalEvaluator<'a> {
     fn root(&mut self, slot: Slot, a: Slot) {
         let Enclosure { range, centre, .. } = self.numbers[a];
         if range.low >= 0.0 && centre.low > 0.0 {
-            return self.scaled(
-                slot,
-                a,
-                Interval::sqrt,
-                (range.sqrt() + centre.sqrt()).reciprocal(),
-            );
+            let rate = (range.sqrt() + centre.sqrt()).reciprocal();
+            return self.scaled(slot, a, Interval::sqrt, rate);
         }
         self.flat(slot, range.sqrt(), &[a]);
         if range.low < 0.0 {

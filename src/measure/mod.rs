@@ -14,8 +14,7 @@ use std::ops::{Bound, RangeBounds};
 use num_rational::BigRational;
 use serde::{Deserialize, Serialize};
 
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::{Stop, StopToken};
+use crate::base::{Diagnostic, Outcome, Stop, StopToken};
 use crate::compile::Problem;
 use crate::search::ThreadPool;
 use crate::value::{Domain, Number};
@@ -129,10 +128,8 @@ impl Region {
         };
         let (least, most) = (volume(tally.least)?, volume(tally.most)?);
         let holds = claim.and_then(|allowed| {
-            let [above, below] = [
-                (allowed.start_bound(), Bound::Unbounded),
-                (Bound::Unbounded, allowed.end_bound()),
-            ];
+            let above = (allowed.start_bound(), Bound::Unbounded);
+            let below = (Bound::Unbounded, allowed.end_bound());
             let holds = allowed.contains(&least) && allowed.contains(&most);
             (holds || !above.contains(&most) || !below.contains(&least)).then_some(holds)
         });

@@ -5,8 +5,7 @@ use num_rational::BigRational;
 use num_traits::ToPrimitive;
 
 use super::interval::Interval;
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::StopToken;
+use crate::base::{Diagnostic, Outcome, StopToken};
 use crate::value::Number;
 
 /// Finer than the least double.

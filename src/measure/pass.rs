@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::evaluation::{IntervalEvaluator, Side};
 use super::share;
 use super::tape::Tape;
-use crate::base::limits::{Stop, StopToken};
+use crate::base::{Stop, StopToken};
 use crate::search::ThreadPool;
 
 /// The most halvings that a box may come from.
@@ -21,7 +21,7 @@ const LEAST_RADIUS: f64 = 1.0 / (1_u64 << 50) as f64;
 const TASKS: usize = 4096;
 
 /// The volumes are whole numbers, so their sum does not depend on its order.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, derive_more::Add)]
 pub struct Tally {
     pub least: u128,
     pub most: u128,
@@ -59,11 +59,7 @@ pub fn pass(tape: &Tape, fineness: u32, pool: &ThreadPool) -> Result<Tally, Stop
             Ok(())
         });
         let (total, part) = (&mut lock().1, halver.tally);
-        *total = ended.and(*total).map(|Tally { least, most, boxes }| Tally {
-            least: least + part.least,
-            most: most + part.most,
-            boxes: boxes + part.boxes,
-        });
+        *total = ended.and(*total).map(|total| total + part);
     };
     pool.together(work, work);
     lock().1

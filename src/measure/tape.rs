@@ -7,8 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::interval::Interval;
 use super::numbers::enclosed;
-use crate::base::fault::{Diagnostic, Fault, Outcome};
-use crate::base::limits::StopToken;
+use crate::base::{Diagnostic, Fault, Outcome, StopToken, refuse};
 use crate::compile::Problem;
 use crate::tree::{Builtin, Kind, Node, Operator, Relation, Term};
 use crate::value::{Domain, Number, Value};
@@ -249,11 +248,8 @@ impl Writer<'_> {
             let b = self.truth(right)?;
             let opposite = self.write(Step::Not(b));
             let same = self.either(a, b, opposite);
-            return Ok(if relation == Relation::Equal {
-                same
-            } else {
-                self.write(Step::Not(same))
-            });
+            let is_equal = relation == Relation::Equal;
+            return Ok(if is_equal { same } else { self.write(Step::Not(same)) });
         }
         let (a, b) = (self.number(left)?, self.number(right)?);
         Ok(self.write(match relation {
@@ -275,11 +271,9 @@ impl Writer<'_> {
                 [[low, item], [item, high]].map(|pair| self.write(Step::AtMost(pair)));
             return Ok(self.write(Step::And(above, below)));
         }
-        Err(Diagnostic::new("`measure` can't test whether a real number is in a collection")
-            .hint(
-                "in a rule `a..b` holds only whole numbers: for the interval, write `a <= x <= b`",
-            )
-            .into())
+        let hint =
+            "in a rule `a..b` holds only whole numbers: for the interval, write `a <= x <= b`";
+        refuse("`measure` can't test whether a real number is in a collection", hint)
     }
 
     fn call(&mut self, name: Builtin, arguments: &[Term]) -> Outcome<Slot> {

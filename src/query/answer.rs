@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use crate::base::limits::Stop;
-use crate::base::source::{Sources, Span};
+use crate::base::{Sources, Span, Stop};
 use crate::engine::name::EngineName;
 use crate::measure::Measurement;
 use crate::value::{Number, Value};
@@ -25,7 +24,7 @@ pub struct Answer {
 }
 
 /// The part of an answer that a search gives.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Reply {
     pub finding: Finding,
     /// Those of a table are in its rows.
@@ -42,10 +41,11 @@ pub struct Reply {
     pub engine: Option<EngineName>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub enum Finding {
     /// A count, an optimum, a winner or a printed value.
     Value(Value),
+    #[default]
     Some,
     None(Reason),
     Valid,
@@ -83,7 +83,7 @@ pub struct Quote {
     pub text: String,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Solution {
     pub unknowns: Vec<Chosen>,
     /// Each expression of `showing` as written, with its value if it has one.
@@ -140,16 +140,7 @@ impl Quote {
 
 impl Reply {
     pub fn of(finding: Finding) -> Reply {
-        Reply {
-            finding,
-            solutions: Vec::new(),
-            stopped: None,
-            meaning: Vec::new(),
-            group_order: None,
-            commentary: Vec::new(),
-            nodes: 0,
-            engine: None,
-        }
+        Reply { finding, ..Reply::default() }
     }
 
     /// The reply of a question that was stopped before it found anything.

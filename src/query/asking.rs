@@ -12,11 +12,9 @@ use super::{
     Answer, CheckedClaim, Constraint, Event, Explanation, Finding, Method, Quote, Reason, Reply,
     Solution, Verdict, constant,
 };
-use crate::base::fault::{Diagnostic, Fault, Outcome, Place};
-use crate::base::host::{HOST, Instant};
-use crate::base::limits::{Progress, Stop};
-use crate::base::report::Report;
-use crate::base::source::Span;
+use crate::base::{
+    Diagnostic, Fault, HOST, Instant, Outcome, Place, Progress, Report, Span, Stop, refuse,
+};
 use crate::compile::{Puzzle, reaches};
 use crate::engine::EngineName;
 use crate::eval::Binding;
@@ -34,14 +32,7 @@ struct Heading<'a> {
 
 impl<'a> Heading<'a> {
     fn of(statement: &'a Statement) -> Heading<'a> {
-        let plain = |word, name, claim| Heading {
-            word,
-            subject: Subject::Value,
-            is_table: false,
-            name,
-            claim,
-        };
-        match &statement.action {
+        let (word, subject, name, claim) = match &statement.action {
             Action::Ask(question) => {
                 let (word, subject) = match (question.verb, &question.objective) {
                     (Verb::Solve, _) => ("solve", Subject::Word),
@@ -52,20 +43,15 @@ impl<'a> Heading<'a> {
                     (Verb::Optimize, Some((Sense::Minimize, _))) => ("minimize", Subject::Optimum),
                     (Verb::Optimize, _) => ("maximize", Subject::Optimum),
                 };
-                Heading {
-                    word,
-                    subject,
-                    is_table: question.by.is_some(),
-                    name: question.name,
-                    claim: question.claim.as_ref(),
-                }
+                (word, subject, question.name, &question.claim)
             }
-            Action::Play(play) => {
-                plain(if play.keys { "keys" } else { "play" }, play.name, play.claim.as_ref())
-            }
-            Action::Print(_, claim) => plain("print", None, claim.as_ref()),
-            _ => plain("print", None, None),
-        }
+            Action::Play(play) if play.keys => ("keys", Subject::Value, play.name, &play.claim),
+            Action::Play(play) => ("play", Subject::Value, play.name, &play.claim),
+            Action::Print(_, claim) => ("print", Subject::Value, None, claim),
+            _ => ("print", Subject::Value, None, &None),
+        };
+        let is_table = matches!(&statement.action, Action::Ask(question) if question.by.is_some());
+        Heading { word, subject, is_table, name, claim: claim.as_ref() }
     }
 }
 
@@ -114,10 +100,8 @@ impl Script<'_> {
         let reply = open_if_stopped(replied)?;
         if let Some(name) = heading.name {
             let known = reply.finding.value().filter(|_| reply.stopped.is_none());
-            self.bind(
-                name,
-                known.map_or(Binding::Open(reply.stopped.unwrap_or(Stop::Enough)), Binding::Known),
-            );
+            let open = Binding::Open(reply.stopped.unwrap_or(Stop::Enough));
+            self.bind(name, known.map_or(open, Binding::Known));
         }
         let verdict = match &expectation {
             None => None,
@@ -157,9 +141,7 @@ impl Script<'_> {
     /// Shows a solution of the last question that has not been shown yet. False if there is none.
     pub fn answer_again(&mut self) -> Outcome<bool> {
         let Some((inquiry, statement, mut shown)) = self.scope.last.take() else {
-            return Err(Diagnostic::new("no question has been asked yet")
-                .hint("ask `solve` first")
-                .into());
+            return refuse("no question has been asked yet", "ask `solve` first");
         };
         let (started, mut searcher) =
             (HOST.now(), Searcher::new(self.pool.clone(), Purpose::Search, None));
@@ -170,16 +152,9 @@ impl Script<'_> {
         let is_found = another.is_some();
         if let Some(reply) = another {
             shown.extend(reply.solutions.iter().cloned());
-            let solve = Action::Ask(Box::new(Question::bare(Verb::Solve)));
-            self.announce(
-                &Statement {
-                    action: solve,
-                    span: Span { end: statement.span.start, ..statement.span },
-                },
-                reply,
-                None,
-                started,
-            );
+            let span = Span { end: statement.span.start, ..statement.span };
+            let solve = Statement { action: Action::Ask(Box::default()), span };
+            self.announce(&solve, reply, None, started);
         }
         self.scope.last = Some((inquiry, statement, shown));
         Ok(is_found)
@@ -270,12 +245,10 @@ impl Script<'_> {
         let blank = self.labelled(statement, Reply::open(Stop::Enough), None, HOST.now());
         let (sources, sink) =
             (&self.scope.environment.program.sources, RefCell::new(&mut *self.sink));
-        let warn = |warning: Diagnostic| {
-            let warning = if matches!(warning.place, Place::At(_)) {
-                warning
-            } else {
-                warning.at(statement.span)
-            };
+        let warn = |mut warning: Diagnostic| {
+            if !matches!(warning.place, Place::At(_)) {
+                warning = warning.at(statement.span);
+            }
             sink.borrow_mut()(Event::Warning(Report::warning(&warning, sources)));
         };
         let show = |solutions| {
@@ -309,12 +282,9 @@ impl Script<'_> {
             Finding::Value(optimum) => inquiry.listing(2).at_optimum(optimum),
             _ => inquiry.listing(2),
         };
-        let counted = open_if_stopped(self.reply(
-            &listing,
-            statement,
-            Asked::ForUniqueness,
-            &mut PlanSummary::default(),
-        ))?;
+        let summary = &mut PlanSummary::default();
+        let counted =
+            open_if_stopped(self.reply(&listing, statement, Asked::ForUniqueness, summary))?;
         Expectation::Word("unique").verdict(&counted, Subject::Count)
     }
 
@@ -322,10 +292,8 @@ impl Script<'_> {
     fn quote(&self, statement: &Statement) -> Quote {
         let claim =
             Heading::of(statement).claim.filter(|claim| claim.span.start > statement.span.start);
-        let span = Span {
-            end: claim.map_or(statement.span.end, |claim| claim.span.start),
-            ..statement.span
-        };
+        let end = claim.map_or(statement.span.end, |claim| claim.span.start);
+        let span = Span { end, ..statement.span };
         let mut quote = Quote::of(span, &self.scope.environment.program.sources);
         let text = quote.text.trim_end();
         quote.text =
@@ -356,25 +324,12 @@ impl Script<'_> {
     ) -> Answer {
         let (heading, Quote { line, text }) = (Heading::of(statement), self.quote(statement));
         let sources = &self.scope.environment.program.sources;
-        let claimed = heading
-            .claim
-            .map(|claim| Quote::of(claim.span, sources).text)
-            .filter(|text| !text.is_empty());
-        let claim = verdict.map(|verdict| CheckedClaim {
-            verdict,
-            text: claimed.unwrap_or_else(|| "valid".into()),
-        });
+        let claimed = heading.claim.map(|claim| Quote::of(claim.span, sources).text);
+        let claimed = claimed.filter(|text| !text.is_empty()).unwrap_or_else(|| "valid".into());
+        let claim = verdict.map(|verdict| CheckedClaim { verdict, text: claimed });
         let (case, params) = (self.case.clone(), self.scope.params.clone());
-        Answer {
-            question: heading.word,
-            text,
-            line,
-            case,
-            params,
-            reply,
-            claim,
-            elapsed: HOST.since(started),
-        }
+        let (question, elapsed) = (heading.word, HOST.since(started));
+        Answer { question, text, line, case, params, reply, claim, elapsed }
     }
 
     fn explain(&mut self, statement: &Statement, summary: PlanSummary) {
@@ -394,13 +349,8 @@ impl Script<'_> {
                 _ => "It needs no search, or its plan waits for an earlier answer.".into(),
             });
         }
-        let explanation = Explanation {
-            question: self.quote(statement),
-            case: self.case.clone(),
-            variables,
-            constraints,
-            method,
-        };
+        let (question, case) = (self.quote(statement), self.case.clone());
+        let explanation = Explanation { question, case, variables, constraints, method };
         (self.sink)(Event::Explanation(explanation));
     }
 }

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::{Finding, Reply, Verdict, constant};
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::source::Span;
+use crate::base::{Diagnostic, Outcome, Span};
 use crate::eval::Environment;
 use crate::tree::{Claim, Expected, Relation};
 use crate::value::{self, Value};
@@ -32,16 +31,11 @@ pub enum Subject {
 impl Expectation {
     pub fn of(claim: &Claim, environment: &Arc<Environment>) -> Outcome<Expectation> {
         Ok(match &claim.expected {
-            Expected::Compare(relation, term) => Expectation::Compare(
-                *relation,
-                constant(environment, term, "a claim is")?,
-                claim.span,
-            ),
-            Expected::None => Expectation::Word("none"),
-            Expected::Some => Expectation::Word("some"),
-            Expected::Unique => Expectation::Word("unique"),
-            Expected::Valid => Expectation::Word("valid"),
-            Expected::Invalid => Expectation::Word("invalid"),
+            Expected::Compare(relation, term) => {
+                let claimed = constant(environment, term, "a claim is")?;
+                Expectation::Compare(*relation, claimed, claim.span)
+            }
+            Expected::Word(word) => Expectation::Word(word.into()),
         })
     }
 

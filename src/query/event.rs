@@ -1,7 +1,7 @@
 //! What a run reports as it goes.
 
 use super::{Answer, Quote};
-use crate::base::report::Report;
+use crate::base::Report;
 
 /// What a run reports as it goes.
 #[derive(Clone, Debug)]
@@ -42,3 +42,5 @@ pub struct Constraint {
     /// What it was compiled to; `None` if it is only checked at the end.
     pub form: Option<&'static str>,
 }
+
+pub type Sink<'a> = &'a mut dyn FnMut(Event);

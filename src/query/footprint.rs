@@ -4,9 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::compile::reaches;
 use crate::eval::{Binding, Environment};
-use crate::tree::{
-    Action, Builtin, Clause, Expected, Game, GlobalId, Kind, Node, Program, Term, Verb,
-};
+use crate::tree::{Action, Builtin, Expected, GlobalId, Kind, Node, Program, Term, Verb};
 use crate::value::Value;
 
 /// The terms from which each name took its value, or its domain.
@@ -46,7 +44,7 @@ impl<'a> Footprint<'a> {
                     pending.push(whole(true)(&program.functions[function].body));
                 }
                 Kind::Winner { game, .. } if games.insert(game) => {
-                    pending.extend(game_terms(&program.games[game]).map(whole(true)));
+                    pending.extend(program.games[game].terms().map(whole(true)));
                 }
                 _ => {}
             }
@@ -104,7 +102,7 @@ pub fn action_terms<'a>(action: &'a Action, program: &'a Program) -> Vec<&'a Ter
         Action::Ask(question) => question.terms().collect(),
         Action::Play(play) => {
             let given = play.arguments.iter().chain(&play.within);
-            given.chain(game_terms(&program.games[play.game])).collect()
+            given.chain(program.games[play.game].terms()).collect()
         }
     }
 }
@@ -118,13 +116,4 @@ pub fn claimed(action: &Action) -> Option<&Term> {
         _ => return None,
     };
     if let Expected::Compare(_, term) = &claim.as_ref()?.expected { Some(term) } else { None }
-}
-
-pub fn game_terms(game: &Game) -> impl Iterator<Item = &Term> {
-    let moves = game.players.iter().flat_map(|player| &player.moves).flat_map(|one| {
-        let values = one.assignments.iter().map(|(_, term)| term);
-        one.clauses.iter().map(Clause::term).chain([&one.label]).chain(values)
-    });
-    let endings = game.players.iter().flat_map(|player| &player.wins).chain(&game.draws);
-    game.state.iter().map(|(_, term)| term).chain(moves).chain(endings)
 }

@@ -9,9 +9,7 @@ use super::journal::Page;
 use super::journal::records::Finished;
 use super::script::{Manner, Script};
 use super::{Finding, Reply, constant};
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::Stop;
-use crate::base::source::Span;
+use crate::base::{Diagnostic, Outcome, Span, Stop, refuse};
 use crate::compile::{Compiled, Problem, Puzzle};
 use crate::measure::{self, Allowed, Measurement, Region};
 use crate::tree::{DomainForm, Expected, Kind, Node, Operator, Question, Relation, Term};
@@ -64,12 +62,10 @@ impl Script<'_> {
                 (Included(number(low)?), Included(number(high)?))
             }
             _ => {
-                return Err(Diagnostic::new(
-                    "`measure` gives bounds, which can't settle this claim",
-                )
-                .hint("claim an interval or a bound, as in `expect in 0.78..0.79` or `expect > 3`")
-                .at(claim.span)
-                .into());
+                let message = "`measure` gives bounds, which can't settle this claim";
+                let hint =
+                    "claim an interval or a bound, as in `expect in 0.78..0.79` or `expect > 3`";
+                return Err(Diagnostic::new(message).hint(hint).at(claim.span).into());
             }
         }))
     }
@@ -86,8 +82,9 @@ impl Script<'_> {
         };
         let name = real.name(&self.scope.environment);
         let message = format!("`{word}` can't go through the values of `{name}`, which is real");
+        let hint = "ask `measure` for the length, area or volume of the solutions";
         Err(Diagnostic::new(message)
-            .hint("ask `measure` for the length, area or volume of the solutions")
+            .hint(hint)
             .at(if place.start == place.end { real.domain.span } else { place })
             .into())
     }
@@ -95,8 +92,8 @@ impl Script<'_> {
 
 fn real_problem(puzzle: Puzzle, question: &Question) -> Outcome<Problem> {
     if puzzle.unknowns.is_empty() {
-        let mistake = Diagnostic::new("there is no unknown to measure");
-        return Err(mistake.hint("declare one first, as in `find x: real in 0..1`").into());
+        let hint = "declare one first, as in `find x: real in 0..1`";
+        return refuse("there is no unknown to measure", hint);
     }
     for unknown in &puzzle.unknowns {
         let mistake = match unknown.domain.constant() {

@@ -23,10 +23,7 @@ use itertools::Itertools;
 pub use options::{Method, Options};
 use script::{Manner, Scope, Script};
 
-use crate::base::fault::{Diagnostic, Fault, Outcome};
-use crate::base::limits::StopToken;
-use crate::base::report::Report;
-use crate::base::source::Source;
+use crate::base::{Diagnostic, Fault, Outcome, Report, Source, StopToken, refuse};
 use crate::check::{Checker, Mode};
 use crate::eval::{Environment, Evaluator};
 use crate::search::ThreadPool;
@@ -60,12 +57,8 @@ impl Interpreter {
     /// An interpreter that knows only the library.
     pub fn new(options: Options) -> Interpreter {
         let (checker, statements) = Checker::new();
-        let mut fresh = Interpreter {
-            options: Options::default(),
-            checker,
-            scope: Scope::default(),
-            token: StopToken::default(),
-        };
+        let (scope, token) = Default::default();
+        let mut fresh = Interpreter { options: Options::default(), checker, scope, token };
         let prelude =
             Checked { checker: fresh.checker.clone(), statements, replacements: Vec::new() };
         let grace = fresh.token.clone();
@@ -81,7 +74,7 @@ impl Interpreter {
         source: Source,
         mode: Mode,
         explain: bool,
-        sink: &mut dyn FnMut(Event),
+        sink: Sink,
     ) -> Result<(), Vec<Report>> {
         self.within_limits(|this, grace| {
             let checked = this.checked(source, mode)?;
@@ -93,17 +86,9 @@ impl Interpreter {
                 this.perform(&checked, Manner::DryRun(DRY_RUN_BEFORE_RUN), grace, &mut |_| {})
                     .map_err(failed)?;
             }
-            warnings(&checked.checker)
-                .into_iter()
-                .for_each(|warning| sink(Event::Warning(warning)));
-            let scope = this
-                .perform(
-                    &checked,
-                    if explain { Manner::Explain } else { Manner::Answer },
-                    grace,
-                    sink,
-                )
-                .map_err(failed)?;
+            warnings(&checked.checker).for_each(|warning| sink(Event::Warning(warning)));
+            let manner = if explain { Manner::Explain } else { Manner::Answer };
+            let scope = this.perform(&checked, manner, grace, sink).map_err(failed)?;
             (this.scope, this.checker) = (scope, checked.checker);
             Ok(())
         })
@@ -117,16 +102,13 @@ impl Interpreter {
                 let manner = Manner::DryRun(DRY_RUN_ALONE);
                 let fault = this.perform(&checked, manner, grace, &mut |_| {}).err();
                 let mistakes = fault.map(|fault| fault_reports(fault, &checked.checker));
-                [warnings(&checked.checker), mistakes.unwrap_or_default()].concat()
+                warnings(&checked.checker).chain(mistakes.unwrap_or_default()).collect()
             }
         })
     }
 
     /// Shows another solution of the last question. False if there is none.
-    pub(crate) fn next_solution(
-        &mut self,
-        sink: &mut dyn FnMut(Event),
-    ) -> Result<bool, Vec<Report>> {
+    pub(crate) fn next_solution(&mut self, sink: Sink) -> Result<bool, Vec<Report>> {
         self.within_limits(|this, grace| {
             let mut script = this.script(this.scope.clone(), &[], Manner::Answer, grace, sink);
             let is_found =
@@ -184,15 +166,13 @@ impl Interpreter {
 
     /// Refuses a parameter or a case that the file lacks.
     fn check_options(&self, statements: &[Statement], checker: &Checker) -> Result<(), Diagnostic> {
-        let require = |kind: &str, wanted: &str, names: &[&str]| match names {
-            _ if names.contains(&wanted) => Ok(()),
-            [] => Err(Diagnostic::new(format!("there is no {kind} `{wanted}`"))
-                .hint(format!("this file has no `{kind}`"))),
-            _ => {
-                let names = names.iter().unique().map(|name| format!("`{name}`")).join(", ");
-                Err(Diagnostic::new(format!("there is no {kind} `{wanted}`"))
-                    .hint(format!("this file has {names}")))
-            }
+        let require = |kind: &str, wanted: &str, names: &[&str]| {
+            let present = match names {
+                _ if names.contains(&wanted) => return Ok(()),
+                [] => format!("no `{kind}`"),
+                _ => names.iter().unique().map(|name| format!("`{name}`")).join(", "),
+            };
+            refuse(format!("there is no {kind} `{wanted}`"), format!("this file has {present}"))
         };
         let param = |statement: &Statement| match statement.action {
             Action::Param(global, _) => Some(&*checker.program().globals[global].name),
@@ -200,10 +180,8 @@ impl Interpreter {
         };
         let params = statements.iter().filter_map(param).collect_vec();
         self.options.params.iter().try_for_each(|(name, _)| require("param", name, &params))?;
-        self.options
-            .case
-            .iter()
-            .try_for_each(|name| require("case", name, &outline::case_names(statements)))
+        let cases = outline::case_names(statements);
+        self.options.case.iter().try_for_each(|name| require("case", name, &cases))
     }
 
     fn perform(
@@ -211,7 +189,7 @@ impl Interpreter {
         checked: &Checked,
         manner: Manner,
         grace: &StopToken,
-        sink: &mut dyn FnMut(Event),
+        sink: Sink,
     ) -> Outcome<Scope> {
         let mut scope = self.scope.clone();
         let environment = Arc::make_mut(&mut scope.environment);
@@ -234,14 +212,11 @@ impl Interpreter {
         replacements: &'a [(String, Term)],
         manner: Manner,
         grace: &'a StopToken,
-        sink: &'a mut dyn FnMut(Event),
+        sink: Sink<'a>,
     ) -> Script<'a> {
         let options = &self.options;
-        let pool = ThreadPool::new(
-            options.threads,
-            matches!(options.method, Method::Splintered | Method::Swept),
-            self.token.clone(),
-        );
+        let splinters = matches!(options.method, Method::Splintered | Method::Swept);
+        let pool = ThreadPool::new(options.threads, splinters, self.token.clone());
         let is_selected = options.case.is_none();
         Script {
             scope,
@@ -262,14 +237,11 @@ impl Interpreter {
 /// The value of a term that may not depend on an unknown. `role` begins a sentence that ends "a constant".
 fn constant(environment: &Arc<Environment>, term: &Term, role: &str) -> Outcome<Value> {
     Evaluator::new(environment.clone()).value(term).map_err(|fault| match fault {
-        Fault::NeedsUnknown(_) => Diagnostic::new(format!(
-            "{role} a constant, but this depends on an unknown"
-        ))
-        .hint(
-            "to see it for a solution, ask `solve showing …`; `as NAME` makes an answer a constant",
-        )
-        .at(term.span)
-        .into(),
+        Fault::NeedsUnknown(_) => {
+let message = format!("{role} a constant, but this depends on an unknown");
+let hint = "to see it for a solution, ask `solve showing …`; `as NAME` makes an answer a constant";
+Diagnostic::new(message).hint(hint).at(term.span).into()
+}
         other => other,
     })
 }
@@ -278,12 +250,8 @@ fn reports(mistakes: &[Diagnostic], checker: &Checker) -> Vec<Report> {
     mistakes.iter().map(|mistake| Report::of(mistake, &checker.program().sources)).collect()
 }
 
-fn warnings(checker: &Checker) -> Vec<Report> {
-    checker
-        .warnings()
-        .iter()
-        .map(|warning| Report::warning(warning, &checker.program().sources))
-        .collect()
+fn warnings(checker: &Checker) -> impl Iterator<Item = Report> {
+    checker.warnings().iter().map(|warning| Report::warning(warning, &checker.program().sources))
 }
 
 fn fault_reports(fault: Fault, checker: &Checker) -> Vec<Report> {

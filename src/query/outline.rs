@@ -1,7 +1,7 @@
 //! What can be told of a file's statements before they run.
 
-use crate::base::source::Span;
-use crate::tree::{Action, Question, Statement, Verb};
+use crate::base::Span;
+use crate::tree::{Action, Statement};
 
 fn inner(statement: &Statement) -> &[Statement] {
     match &statement.action {
@@ -23,21 +23,19 @@ fn is_question(action: &Action) -> bool {
 }
 
 pub fn case_names(statements: &[Statement]) -> Vec<&str> {
-    let actions = flattened(statements).into_iter();
-    actions
-        .filter_map(
-            |action| if let Action::Case(name, _) = action { Some(name.as_str()) } else { None },
-        )
-        .collect()
+    let names = flattened(statements).into_iter().filter_map(|action| match action {
+        Action::Case(name, _) => Some(name.as_str()),
+        _ => None,
+    });
+    names.collect()
 }
 
 /// Whether a mistake might lie in wait behind a search.
 pub fn goes_on_after_a_question(statements: &[Statement]) -> bool {
     let all = flattened(statements);
     let loops = all.iter().any(|action| matches!(action, Action::For { .. }));
-    all.iter()
-        .position(|action| is_question(action))
-        .is_some_and(|first| loops || first + 1 < all.len())
+    let first = all.iter().position(|action| is_question(action));
+    first.is_some_and(|first| loops || first + 1 < all.len())
 }
 
 /// A file with no question is asked `solve`, in each innermost block that has unknowns.
@@ -65,7 +63,7 @@ fn add_solve(statements: &mut Vec<Statement>, mut has_unknowns: bool) -> bool {
     let Some(span) = last_word.filter(|_| has_unknowns && !is_asked_inside) else {
         return is_asked_inside;
     };
-    let action = Action::Ask(Box::new(Question::bare(Verb::Solve)));
+    let action = Action::Ask(Box::default());
     statements.push(Statement { action, span: Span { end: span.start, ..span } });
     true
 }

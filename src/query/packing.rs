@@ -2,13 +2,11 @@
 
 use itertools::Itertools;
 
-use super::footprint::{action_terms, claimed, game_terms};
+use super::footprint::{action_terms, claimed};
 use super::{Checked, outline};
-use crate::base::archive::Archive;
-use crate::base::fault::{Fault, Outcome};
-use crate::base::limits::StopToken;
+use crate::base::{Archive, Fault, Outcome, StopToken};
 use crate::tree::{Action, Builtin, GlobalId, Node};
-use crate::value::Value;
+
 use crate::value::graphs::files;
 
 /// Refuses a file that the shard may not carry, and does so before any search.
@@ -52,7 +50,7 @@ fn written(checked: &Checked) -> Vec<&Node> {
         .flat_map(|action| action_terms(action, program).into_iter().chain(claimed(action)))
         .chain(checked.replacements.iter().map(|(_, term)| term))
         .chain(program.functions.iter().map(|function| &function.body))
-        .chain(program.games.iter().flat_map(|game| game_terms(game)));
+        .chain(program.games.iter().flat_map(|game| game.terms()));
     let (mut nodes, mut next) = (terms.map(|term| &**term).collect_vec(), 0);
     while let Some(&node) = nodes.get(next) {
         nodes.extend(node.children().into_iter().map(|child| &**child));
@@ -62,5 +60,5 @@ fn written(checked: &Checked) -> Vec<&Node> {
 }
 
 fn text_of(node: &Node) -> Option<&str> {
-    if let Value::Text(text) = node.constant()? { Some(text) } else { None }
+    node.constant()?.as_text()
 }

@@ -8,21 +8,15 @@ use super::Event;
 use super::footprint::{Footprint, action_terms};
 use super::journal::{Page, mends};
 use super::script::{Manner, Script};
-use crate::base::fault::Diagnostic;
-use crate::base::report::Report;
+use crate::base::{Diagnostic, Report};
 use crate::tree::{Action, Statement, Term};
 
 impl Script<'_> {
     /// Where the journal, if there is one, keeps this run of the statement.
     pub(super) fn page(&self, statement: &Statement) -> Option<Page> {
         let journal = self.options.journal.clone().filter(|_| self.manner == Manner::Answer)?;
-        let params = self
-            .options
-            .params
-            .iter()
-            .map(|(name, value)| format!("{name}={value};"))
-            .sorted()
-            .join("");
+        let params = self.options.params.iter().map(|(name, value)| format!("{name}={value};"));
+        let params = params.sorted().join("");
         let rounds = self.rounds.iter().map(|round| format!(".{round}")).join("");
         Some(Page { journal, key: format!("{params}{}{rounds}", statement.span.start) })
     }

@@ -9,8 +9,7 @@ use itertools::Itertools;
 use super::footprint::Origins;
 use super::inquiry::Inquiry;
 use super::{Event, Options, Solution, constant, outline};
-use crate::base::fault::{Diagnostic, Fault, Outcome};
-use crate::base::limits::{Guard, StopToken};
+use crate::base::{Diagnostic, Fault, Guard, Outcome, StopToken};
 use crate::compile::{Rule, Unknown};
 use crate::eval::{Binding, Environment, Evaluator};
 use crate::search::ThreadPool;
@@ -156,15 +155,10 @@ impl Script<'_> {
         {
             let given = constant(environment, replacement, "a `param` is")?;
             if !given.is_like(&value) {
-                let mistake = Diagnostic::new(format!(
-                    "`{name}` is {} in the file, but this is {}",
-                    value.described(),
-                    given.described()
-                ));
-                return Err(mistake
-                    .hint("give it a value of the same type")
-                    .at(replacement.span)
-                    .into());
+                let (own, other) = (value.described(), given.described());
+                let message = format!("`{name}` is {own} in the file, but this is {other}");
+                let hint = "give it a value of the same type";
+                return Err(Diagnostic::new(message).hint(hint).at(replacement.span).into());
             }
             self.scope.is_varied |= given != value;
             value = given;
@@ -219,11 +213,10 @@ impl Script<'_> {
                     for (global, value) in names.iter().zip(values) {
                         self.bind(*global, Binding::Known(value.clone()));
                     }
-                    let label = names
-                        .iter()
-                        .zip(values)
-                        .map(|(global, value)| format!("{} = {}", name(global), value.brief()))
-                        .join(", ");
+                    let equation = |(global, value): (_, &Value)| {
+                        format!("{} = {}", name(global), value.brief())
+                    };
+                    let label = names.iter().zip(values).map(equation).join(", ");
                     self.block(label, body).map(ControlFlow::Continue)
                 })
             });
@@ -232,10 +225,8 @@ impl Script<'_> {
             // One more run, in which every question is open, stands for all the choices not reached.
             Err(Fault::Stopped(stop)) => {
                 names.iter().for_each(|global| self.bind(*global, Binding::Open(stop)));
-                self.block(
-                    format!("the remaining choices of {}", names.iter().map(name).join(", ")),
-                    body,
-                )
+                let names = names.iter().map(name).join(", ");
+                self.block(format!("the remaining choices of {names}"), body)
             }
             other => other.map(|_| ()),
         }

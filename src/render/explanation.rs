@@ -20,7 +20,7 @@ pub fn text(explanation: &Explanation, setting: Setting) -> String {
     });
     let rules = explanation.constraints.iter().chunk_by(|part| (part.rule.line, &part.rule.text));
     let rules = rules.into_iter().map(|((line, text), parts)| {
-        let place = if setting == Setting::File { format!("line {line}: ") } else { String::new() };
+        let place = setting.place(line);
         let rule = format!("{}{}", styled(FAINT, place), styled(PLAIN, shortened(text)));
         format!("{rule}\n{}", indented(&forms(explanation, parts.collect())))
     });
@@ -34,11 +34,8 @@ pub fn text(explanation: &Explanation, setting: Setting) -> String {
     let sections = sections.iter().filter(|(_, body)| !body.is_empty());
     let mut sections =
         sections.map(|(heading, body)| format!("{}\n{}", styled(FAINT, heading), indented(body)));
-    format!(
-        "{}\n{}",
-        styled(QUESTION, shortened(&explanation.question.text)),
-        indented(&sections.join("\n"))
-    )
+    let question = styled(QUESTION, shortened(&explanation.question.text));
+    format!("{question}\n{}", indented(&sections.join("\n")))
 }
 
 /// What the parts of one rule became, and the variables that they join.
@@ -51,10 +48,8 @@ fn forms(explanation: &Explanation, parts: Vec<&Constraint>) -> String {
         let times =
             if alike.len() > 1 { format!(" ({} parts)", alike.len()) } else { String::new() };
         let over = if names.is_empty() { names } else { format!(", on {names}") };
-        styled(
-            if form.is_some() { PLAIN } else { OPEN },
-            format!("{}{times}{over}", form.unwrap_or(AT_THE_END)),
-        )
+        let style = if form.is_some() { PLAIN } else { OPEN };
+        styled(style, format!("{}{times}{over}", form.unwrap_or(AT_THE_END)))
     });
     lines.join("\n")
 }
@@ -75,10 +70,8 @@ impl Explanation {
             let text = printable(&lines.join("\n")).replace('\\', "\\\\").replace('"', "\\\"");
             format!("\"{}\"", text.replace('&', "&amp;").replace('\n', "\\n"))
         };
-        let mut dot = format!(
-            "graph {{\n  label={};\n  overlap=false;\n",
-            quoted(&[&shortened(&self.question.text)])
-        );
+        let label = quoted(&[&shortened(&self.question.text)]);
+        let mut dot = format!("graph {{\n  label={label};\n  overlap=false;\n");
         for (place, (name, domain)) in self.variables.iter().enumerate() {
             let _ = writeln!(dot, "  v{place} [label={}];", quoted(&[name, domain]));
         }

@@ -3,8 +3,7 @@
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use crate::base::limits::Stop;
-use crate::base::report::Report;
+use crate::base::{Report, Stop};
 use crate::query::{Answer, Finding, Reason, Solution, Verdict};
 use crate::value::{Value, inward};
 
@@ -260,14 +259,11 @@ impl Serialize for Data<'_> {
             Value::Edge(edge) => [edge.ends().0, edge.ends().1].map(Data).serialize(to),
             Value::Move(step) => [step.from(), step.to()].map(Data).serialize(to),
             Value::Graph(graph) => {
-                let edges = (0..graph.edge_count() as u32).map(|edge| {
-                    let link = graph.link(graph.edge_arc(edge));
+                let edges = graph.edge_links().map(|link| {
                     Value::tuple([link.from, link.to].map(|end| graph.node(end).clone()))
                 });
-                let mut parts = vec![
-                    ("nodes", Value::list(graph.nodes().iter().cloned())),
-                    ("edges", Value::list(edges)),
-                ];
+                let nodes = Value::list(graph.nodes().iter().cloned());
+                let mut parts = vec![("nodes", nodes), ("edges", Value::list(edges))];
                 parts.extend(graph.root().map(|root| ("root", graph.node(root).clone())));
                 to.collect_map(parts.iter().map(|(name, part)| (name, Data(part))))
             }

@@ -3,7 +3,8 @@
 use std::io::{self, Seek, Write};
 
 use super::json;
-use crate::base::host::{HOST, Spool};
+use crate::base::HOST;
+use crate::base::host::Spool;
 use crate::query::{Answer, Event};
 use crate::search::Shard;
 
@@ -49,12 +50,8 @@ impl JsonLines {
             self.held.take().or_else(|| result.map(|_| format!("\"format\":{}", json::FORMAT)));
         let Some((members, shard)) = held.zip(self.shard) else { return Ok(()) };
         let result = result.map(|result| format!(",\"result\":{}", json::line(&result)));
-        writeln!(
-            out,
-            "{{{members},\"shard\":{}{}}}",
-            json::line(&shard),
-            result.unwrap_or_default()
-        )
+        let (shard, result) = (json::line(&shard), result.unwrap_or_default());
+        writeln!(out, "{{{members},\"shard\":{shard}{result}}}")
     }
 
     fn solutions(&mut self, answer: &Answer, out: &mut dyn Write) -> io::Result<()> {

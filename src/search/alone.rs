@@ -2,7 +2,7 @@
 
 use super::walker::{Pause, Slice, Walker};
 use super::{NO_FLOOR, ThreadPool, Tree};
-use crate::base::fault::Outcome;
+use crate::base::Outcome;
 
 const SLICE_NODES: u64 = 64;
 
@@ -44,10 +44,8 @@ pub enum Goal {
 
 /// Whether a search reaches its goal within so many nodes.
 pub fn ends_within(tree: &dyn Tree, pool: &ThreadPool, goal: Goal, nodes: u64) -> Outcome<bool> {
-    let (mut walker, mut slice) = (
-        tree.walker(),
-        Slice { floor: NO_FLOOR, adding: goal == Goal::All, nodes_left: 0, weights: 0 },
-    );
+    let (mut walker, adding) = (tree.walker(), goal == Goal::All);
+    let mut slice = Slice { floor: NO_FLOOR, adding, nodes_left: 0, weights: 0 };
     for _ in 0..nodes.div_ceil(SLICE_NODES) {
         pool.token.check()?;
         slice.nodes_left = SLICE_NODES;

@@ -7,8 +7,7 @@ use std::time::Duration;
 use super::queue::{Task, WorkQueue};
 use super::walker::{Pause, Slice, Walker};
 use super::{Flow, Score, Solution, Stretch, Tally, ThreadPool, Tree};
-use crate::base::fault::Fault;
-use crate::base::host::{HOST, Instant};
+use crate::base::{Fault, HOST, Instant};
 
 /// How long a worker should go without looking at the queue and the stop token.
 const SLICE: Duration = Duration::from_micros(400);
@@ -150,14 +149,8 @@ struct Worker<'a, T> {
 
 impl<'a, T: Tally> Worker<'a, T> {
     fn new(shared: &'a Shared<'a, T>, walker: Box<dyn Walker>) -> Self {
-        Worker {
-            shared,
-            walker,
-            held: None,
-            slice_nodes: 3,
-            last_cut: HOST.now(),
-            buffer: Vec::new(),
-        }
+        let last_cut = HOST.now();
+        Worker { shared, walker, held: None, slice_nodes: 3, last_cut, buffer: Vec::new() }
     }
 
     /// Works until the search is over, and says so, or until that moment.
@@ -205,12 +198,9 @@ impl<'a, T: Tally> Worker<'a, T> {
 
     fn begin(&mut self) -> Option<(Task, T)> {
         let task = self.shared.next_task()?;
-        self.walker.go_to(
-            &task.subtree.path,
-            task.subtree.is_root_alone,
-            self.shared.search.replay_floor,
-        );
-        let tally = (self.shared.search.fresh)(task.subtree.origin);
+        let (subtree, search) = (&task.subtree, self.shared.search);
+        self.walker.go_to(&subtree.path, subtree.is_root_alone, search.replay_floor);
+        let tally = (search.fresh)(subtree.origin);
         Some((task, tally))
     }
 

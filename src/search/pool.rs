@@ -3,8 +3,7 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use crate::base::host::HOST;
-use crate::base::limits::StopToken;
+use crate::base::{HOST, StopToken};
 
 /// The calling thread and its helpers, which start only when a search has proved long.
 #[derive(Clone)]

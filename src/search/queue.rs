@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::stretch::{Stretch, Subtree};
 use super::{Choice, NO_FLOOR, Score, Tally};
-use crate::base::fault::Fault;
+use crate::base::Fault;
 
 /// Labels sort as their stretches lie in the tree.
 pub type Label = Vec<u32>;
@@ -106,18 +106,12 @@ impl<T: Tally> WorkQueue<T> {
         }
         let next_gap =
             self.unfinished.range::<Label, _>(&label..).next().map_or(Unbounded, Excluded);
-        let after = self
-            .results
-            .range::<Label, _>((Excluded(&label), next_gap))
-            .next()
-            .map(|(at, _)| at.clone());
+        let first_in =
+            |range| self.results.range::<Label, _>(range).next().map(|(at, _)| at.clone());
+        let after = first_in((Excluded(&label), next_gap));
         let last_gap =
             self.unfinished.range::<Label, _>(..&label).next_back().map_or(Unbounded, Excluded);
-        let before = self
-            .results
-            .range::<Label, _>((last_gap, Excluded(&label)))
-            .next()
-            .map(|(at, _)| at.clone());
+        let before = first_in((last_gap, Excluded(&label)));
         if let Some(later) = after.and_then(|at| self.results.remove(&at)) {
             tally.append(later);
         }

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use super::alone::walk_alone;
 use super::walker::Pause;
 use super::{ThreadPool, Tree};
-use crate::base::fault::Outcome;
+use crate::base::Outcome;
 
 /// These first restarts are too short to be worth waking other threads.
 const SOLO_ATTEMPTS: u64 = 3;

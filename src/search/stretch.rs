@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::walker::Walker;
 use super::{Choice, Tree};
-use crate::base::limits::{Stop, StopToken};
+use crate::base::{Stop, StopToken};
 
 /// Each shard gets about this many subtrees, so that their uneven sizes average out.
 const SUBTREES_A_SHARD: usize = 1024;
@@ -30,7 +30,8 @@ pub struct Subtree {
 }
 
 /// One of the parts that a search is cut into, for as many processes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, derive_more::Display)]
+#[display("{index}/{count}")]
 pub struct Shard {
     /// From 0.
     pub index: u64,
@@ -40,12 +41,8 @@ pub struct Shard {
 
 impl<T> Stretch<T> {
     pub fn whole() -> Vec<Stretch<T>> {
-        vec![Stretch::Open(Subtree {
-            path: Vec::new(),
-            is_root_alone: false,
-            share: 1.0,
-            origin: 0,
-        })]
+        let whole = Subtree { path: Vec::new(), is_root_alone: false, share: 1.0, origin: 0 };
+        vec![Stretch::Open(whole)]
     }
 
     pub fn try_map<U>(&self, convert: impl FnOnce(&T) -> Option<U>) -> Option<Stretch<U>> {
@@ -64,12 +61,6 @@ impl<T> Stretch<T> {
 
     pub fn done(self) -> Option<T> {
         if let Stretch::Done(result) = self { Some(result) } else { None }
-    }
-}
-
-impl std::fmt::Display for Shard {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
     }
 }
 

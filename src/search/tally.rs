@@ -2,7 +2,7 @@
 
 use super::Score;
 use super::walker::Walker;
-use crate::base::fault::Outcome;
+use crate::base::Outcome;
 
 /// The solution at hand. Only what is asked of it is computed.
 pub struct Solution<'a> {
@@ -36,12 +36,10 @@ pub enum Flow {
 /// so the whole does not depend on how the tree was cut.
 pub trait Tally: Send {
     /// Whether `add` is all that this tally needs, so that the search need not pause at each solution.
-    fn only_adds(&self) -> bool {
-        false
-    }
+    fn only_adds(&self) -> bool;
 
     /// Takes the sum of the weights of some solutions.
-    fn add(&mut self, _weights: u128) {}
+    fn add(&mut self, weights: u128);
 
     /// If it fails, the tally must be as it was.
     fn visit(&mut self, solution: &mut Solution) -> Outcome<Flow>;

@@ -4,7 +4,7 @@ use multiversion::multiversion;
 
 use super::space::Aside;
 use super::{Choice, NO_FLOOR, Score, Space, Step};
-use crate::base::limits::StopToken;
+use crate::base::StopToken;
 
 const DESCENTS: u32 = 20;
 
@@ -194,10 +194,8 @@ impl<S: Space> Walker for Cursor<S> {
                     (step.is_solved(), step.is_open().then(|| self.space.choices_aside()))
                 }
             };
-        let below = untried
-            .into_iter()
-            .flatten()
-            .map(|choice| ([&self.trunk[..], &[choice]].concat(), false));
+        let untried = untried.into_iter().flatten();
+        let below = untried.map(|choice| ([&self.trunk[..], &[choice]].concat(), false));
         is_solved.then(|| (self.trunk.clone(), true)).into_iter().chain(below).collect()
     }
 

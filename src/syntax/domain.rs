@@ -2,9 +2,8 @@
 
 use super::parser::{Builder, Children, Pair, Parsed, Rule};
 use super::tree::{Expression, Form};
-use crate::base::fault::Diagnostic;
-use crate::value::DomainForm;
-use crate::value::{RouteKind, Turning};
+use crate::base::Diagnostic;
+use crate::value::{DomainForm, RouteKind, Turning};
 
 impl<'s> Builder<'s> {
     pub fn domain(&mut self, pair: &Pair) -> Parsed<Expression<'s>> {

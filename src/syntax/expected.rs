@@ -8,9 +8,7 @@ use super::habits::only_starts_statements;
 use super::layout::Layout;
 use super::parser::Rule;
 use super::token::{Token, TokenKind, tokens};
-use crate::base::fault::Diagnostic;
-use crate::base::source::Span;
-use crate::base::words::{nearest, quote};
+use crate::base::{Diagnostic, Span, listed, nearest, quote};
 
 const STATEMENT_WORDS: [&str; 21] = [
     "let", "def", "find", "require", "param", "use", "case", "for", "title", "source", "print",
@@ -127,11 +125,10 @@ impl<'a> Failure<'a> {
         let mut words =
             self.expected.iter().filter_map(|&rule| in_words(rule)).unique().collect_vec();
         words.sort_by_key(|word| !word.starts_with('`'));
-        match words.split_last() {
-            None if self.after_operand() => "an operator".to_owned(),
-            None => "something else".to_owned(),
-            Some((only, [])) => only.clone(),
-            Some((last, others)) => format!("{} or {last}", others.join(", ")),
+        match words[..] {
+            [] if self.after_operand() => "an operator".to_owned(),
+            [] => "something else".to_owned(),
+            _ => listed(&words, "or"),
         }
     }
 

@@ -7,9 +7,7 @@ use pest::iterators::Pairs;
 
 use super::parser::{Builder, Children, Pair, Parsed, Rule};
 use super::tree::{Brackets, Clause, Connective, Expression, Form, Pattern};
-use crate::base::fault::Diagnostic;
-use crate::base::operators::{Operator, Relation};
-use crate::base::source::Span;
+use crate::base::{Diagnostic, Operator, Relation, Span};
 
 type Run<'p> = Peekable<Pairs<'p, Rule>>;
 

@@ -5,8 +5,7 @@ use rustc_hash::FxHashSet;
 use super::layout::{Layout, lay_out};
 use super::parser::{Builder, Rule, parse, with_deep_stack};
 use super::token::{Token, TokenKind, tokens};
-use crate::base::fault::Diagnostic;
-use crate::base::source::Source;
+use crate::base::{Diagnostic, Source};
 
 const INDENT: usize = 2;
 /// Comments after code on successive lines are lined up, unless that code is wider than this.

@@ -1,10 +1,8 @@
 //! What to tell someone who writes as in another language, or pastes from a web page.
 
 use super::token::{Token, TokenKind};
-use crate::base::fault::Diagnostic;
 use crate::base::limits::NESTING;
-use crate::base::typed;
-use crate::base::words::quote;
+use crate::base::{Diagnostic, quote, typed};
 
 pub fn only_starts_statements(word: &str) -> bool {
     matches!(word, "let" | "def" | "find" | "require" | "param" | "use" | "case")

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::habits;
 use super::token::{Token, TokenKind, tokens};
-use crate::base::fault::Diagnostic;
+use crate::base::Diagnostic;
 use crate::base::limits::NESTING;
 
 /// After an operand these words are a domain's keywords, so a `{` after them opens a set.
@@ -107,11 +107,9 @@ impl<'s> Reader<'s> {
         } else if habits::only_starts_statements(first.text) {
             Ok(false)
         } else {
-            Err(Diagnostic::new(
-                "tabs and spaces leave it unclear whether this line continues the last",
-            )
-            .hint("indent both lines with spaces, or both with tabs")
-            .at(first.span(self.source)))
+            let message = "tabs and spaces leave it unclear whether this line continues the last";
+            let hint = "indent both lines with spaces, or both with tabs";
+            Err(Diagnostic::new(message).hint(hint).at(first.span(self.source)))
         }
     }
 

@@ -10,9 +10,8 @@ use super::habits;
 use super::layout::{Layout, lay_out};
 use super::token::{TokenKind, tokens};
 use super::tree::{Action, Expression, Name, Statement};
-use crate::base::fault::Diagnostic;
 use crate::base::limits::NESTING;
-use crate::base::source::Span;
+use crate::base::{Diagnostic, Span};
 
 /// Later mistakes of syntax are more likely echoes than news.
 const MOST_MISTAKES: usize = 10;

@@ -1,13 +1,14 @@
 //! Builds statements, questions and games.
 
+use itertools::Itertools;
+
 use super::expression::relation;
 use super::parser::{Builder, Children, Pair, Parsed, Rule};
 use super::tree::{
     Action, Assignment, Claim, Expression, Game, Name, Play, Player, Question, Sense, Statement,
     Verb,
 };
-use crate::base::fault::Diagnostic;
-use crate::base::operators::Relation;
+use crate::base::{Diagnostic, Relation};
 
 impl<'s> Builder<'s> {
     pub fn statement(&mut self, statement: Pair) -> Parsed<Statement<'s>> {
@@ -68,18 +69,8 @@ impl<'s> Builder<'s> {
             Rule::optimize => (Verb::Optimize, Some(self.objective(&head)?)),
             _ => (Verb::Measure, None),
         };
-        let mut question = Question {
-            verb,
-            objective,
-            given: self.assignments(&head)?,
-            conditions: Vec::new(),
-            by: None,
-            distinct: None,
-            up_to: Vec::new(),
-            showing: Vec::new(),
-            name: None,
-            claim: self.claim(pair)?,
-        };
+        let (given, claim) = (self.assignments(&head)?, self.claim(pair)?);
+        let mut question = Question { verb, objective, given, claim, ..Question::default() };
         pair.all(Rule::clause).try_for_each(|clause| self.add_clause(&mut question, &clause))?;
         Ok(question)
     }
@@ -111,9 +102,8 @@ impl<'s> Builder<'s> {
                     _ => "it gives the volume of all the solutions, and never looks at single ones",
                 };
                 let clause = if word.text == "up" { "up to" } else { word.text };
-                return Err(Diagnostic::new(format!("`measure` takes no `{clause}`"))
-                    .hint(hint)
-                    .at(word.span));
+                let message = format!("`measure` takes no `{clause}`");
+                return Err(Diagnostic::new(message).hint(hint).at(word.span));
             }
             "up" => {
                 for acting in clause.all(Rule::acting) {
@@ -160,10 +150,7 @@ impl<'s> Builder<'s> {
             name: self.name(&pair.child(1)),
             parameters: parameters.map_or(Vec::new(), |parameters| self.names(&parameters)),
             state,
-            players: pair
-                .all(Rule::player)
-                .map(|pair| self.player(&pair))
-                .collect::<Parsed<_>>()?,
+            players: pair.all(Rule::player).map(|pair| self.player(&pair)).try_collect()?,
             draws: self.ending(pair, Rule::draws)?,
         })
     }
@@ -179,12 +166,9 @@ impl<'s> Builder<'s> {
     /// The condition of the one `wins when` or `draws when`.
     fn ending(&mut self, owner: &Pair, rule: Rule) -> Parsed<Option<Expression<'s>>> {
         if let Some(second) = owner.all(rule).nth(1) {
-            return Err(Diagnostic::new(format!(
-                "this is a second `{} when`",
-                second.child(0).as_str()
-            ))
-            .hint("join the conditions with `or`")
-            .at(self.span(&second)));
+            let message = format!("this is a second `{} when`", second.child(0).as_str());
+            let hint = "join the conditions with `or`";
+            return Err(Diagnostic::new(message).hint(hint).at(self.span(&second)));
         }
         owner.optional(rule).map(|pair| self.only_expression(&pair)).transpose()
     }

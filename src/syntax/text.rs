@@ -3,8 +3,7 @@
 use itertools::Itertools;
 
 use super::parser::{Builder, Pair, Parsed};
-use crate::base::fault::Diagnostic;
-use crate::base::source::Span;
+use crate::base::{Diagnostic, Span};
 
 impl Builder<'_> {
     pub fn string(&self, pair: &Pair) -> Parsed<String> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::base::source::Span;
+use crate::base::Span;
 
 /// The words that can't be names.
 pub const RESERVED: [&str; 23] = [

@@ -1,7 +1,6 @@
 //! A file as it was written: names are still words.
 
-use crate::base::operators::{Operator, Relation};
-use crate::base::source::Span;
+use crate::base::{Operator, Relation, Span};
 use crate::value::DomainForm;
 
 #[derive(Clone, Copy, Debug)]
@@ -97,7 +96,7 @@ pub enum Action<'s> {
 
 pub type Assignment<'s> = (Name<'s>, Expression<'s>);
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Question<'s> {
     pub verb: Verb,
     pub objective: Option<(Sense, Expression<'s>)>,
@@ -161,8 +160,9 @@ impl<'s> Pattern<'s> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Default)]
 pub enum Verb {
+    #[default]
     Solve,
     List,
     Count,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use index_vec::IndexVec;
 
 use super::{Clause, FunctionId, GameId, GlobalId, Relation, Sense, Term, Verb};
-use crate::base::source::{Sources, Span};
+use crate::base::{Sources, Span};
 
 /// Everything declared so far. It only grows: a name declared again takes a new slot.
 #[derive(Clone, Debug, Default)]
@@ -60,7 +60,7 @@ pub enum Action {
     Play(Box<Play>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Question {
     pub verb: Verb,
     /// The expression of `maximize` or `minimize`, or of a `maximizing` or `minimizing` clause.
@@ -84,23 +84,6 @@ pub struct Acting {
 }
 
 impl Question {
-    /// With no clauses.
-    pub fn bare(verb: Verb) -> Question {
-        let (given, conditions, up_to, showing) = Default::default();
-        Question {
-            verb,
-            objective: None,
-            given,
-            conditions,
-            by: None,
-            distinct: None,
-            up_to,
-            showing,
-            name: None,
-            claim: None,
-        }
-    }
-
     /// All that its answer depends on.
     pub fn terms(&self) -> impl Iterator<Item = &Term> {
         let (objective, given) =
@@ -123,6 +106,12 @@ pub struct Claim {
 pub enum Expected {
     /// A bare value is `Equal`.
     Compare(Relation, Term),
+    Word(Word),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Word {
     None,
     Some,
     Unique,
@@ -142,13 +131,24 @@ pub struct Play {
 }
 
 /// The locals of every term in a game are its parameters, then its state, then generators' names.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Game {
     pub parameters: Vec<String>,
     /// Each name with its first value, which may read the state above it.
     pub state: Vec<(String, Term)>,
     pub players: Vec<Player>,
     pub draws: Option<Term>,
+}
+
+impl Game {
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        let moves = self.players.iter().flat_map(|player| &player.moves).flat_map(|one| {
+            let values = one.assignments.iter().map(|(_, term)| term);
+            one.clauses.iter().map(Clause::term).chain([&one.label]).chain(values)
+        });
+        let endings = self.players.iter().flat_map(|player| &player.wins).chain(&self.draws);
+        self.state.iter().map(|(_, term)| term).chain(moves).chain(endings)
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use index_vec::define_index_type;
 
 use super::{Builtin, DomainForm, Field, Operator, Relation};
-use crate::base::fault::Fault;
-use crate::base::source::Span;
+use crate::base::{Fault, Span};
 use crate::value::Value;
 
 define_index_type! {

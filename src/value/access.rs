@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use super::{Cell, Flow, GO_ON, Graph, Map, Move, Number, Piece, Polygon, Route, Set, Transform};
 use super::{Value, Visit, check_elements, likeness, make_room};
-use crate::base::fault::{Diagnostic, Fault, Outcome};
-use crate::base::limits::StopToken;
+use crate::base::{Diagnostic, Fault, Outcome, StopToken};
 
 /// Gives each type an `as_…` that may be None, and a `to_…` that may be a mistake.
 macro_rules! accessors {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::base::fault::{Diagnostic, Fault, Outcome};
+use crate::base::{Diagnostic, Fault, Outcome};
 
 /// No coordinate is further from zero, so the difference of two fits an `i32`.
 const REACH: i64 = 1_000_000_000;

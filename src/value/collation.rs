@@ -9,8 +9,8 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::mem::discriminant;
 
-use super::Value;
 use super::deep::deeper;
+use super::{Rank, Value};
 
 pub trait Collate {
     fn collate(&self, other: &Self) -> Ordering;
@@ -81,7 +81,8 @@ fn collate_others(one: &Value, another: &Value) -> Ordering {
             .then_with(|| (&a.before, &a.after).collate(&(&b.before, &b.after))),
         (Value::Polygon(a), Value::Polygon(b)) => a.cmp(b),
         (Value::Domain(a), Value::Domain(b)) => a.cmp(b),
-        _ => one.rank().cmp(&another.rank()),
+        // Unlike types meet only as a grid's numbers and strings do.
+        _ => Rank::from(one).cmp(&another.into()),
     }
 }
 
@@ -101,34 +102,6 @@ refine_collation!(Value, |one, another| match (one, another) {
     (Value::Part(a), Value::Part(b)) => a.cmp(b),
     _ => Ordering::Equal,
 });
-
-impl Value {
-    /// Orders the types, which meet only as a grid's numbers and strings do.
-    fn rank(&self) -> u8 {
-        match self {
-            Value::Bool(_) => 0,
-            Value::Number(_) => 1,
-            Value::Text(_) => 2,
-            Value::Cell(..) => 3,
-            Value::Vertex(_) => 4,
-            Value::Tuple(_) => 5,
-            Value::List(_) => 6,
-            Value::Set(_) => 7,
-            Value::Bag(_) => 8,
-            Value::Map(_) => 9,
-            Value::Piece(_) => 10,
-            Value::Graph(_) => 11,
-            Value::Edge(_) => 12,
-            Value::Move(_) => 13,
-            Value::Route(_) => 14,
-            Value::Transform(_) => 15,
-            Value::Group(_) => 16,
-            Value::Part(_) => 17,
-            Value::Polygon(_) => 18,
-            Value::Domain(_) => 19,
-        }
-    }
-}
 
 impl Hash for Value {
     fn hash<H: Hasher>(&self, state: &mut H) {

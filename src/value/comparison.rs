@@ -7,9 +7,7 @@ use std::sync::LazyLock;
 use super::deep::deeper;
 use super::graphs::Closure;
 use super::{Collate, Domain, Map, Set, Value, likeness};
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::StopToken;
-use crate::base::operators::Relation;
+use crate::base::{Diagnostic, Outcome, Relation, StopToken, refuse};
 
 static NEVER_STOPPED: LazyLock<StopToken> = LazyLock::new(StopToken::default);
 
@@ -74,7 +72,7 @@ fn compare_others(
             .into()),
         _ => {
             let message = format!("one {} is not less or more than another", left.type_name());
-            Err(Diagnostic::new(message).hint("compare them with `==` or `!=`").into())
+            refuse(message, "compare them with `==` or `!=`")
         }
     }
 }
@@ -112,7 +110,7 @@ fn has(set: &Set, item: &Value, token: &StopToken) -> Outcome<bool> {
 }
 
 /// What a value holds that `==` can find equal to something which sorts elsewhere.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, derive_more::BitOr)]
 pub struct Forms(u8);
 
 impl Forms {
@@ -151,14 +149,6 @@ impl Forms {
     }
 }
 
-impl BitOr for Forms {
-    type Output = Forms;
-
-    fn bitor(self, other: Forms) -> Forms {
-        Forms(self.0 | other.0)
-    }
-}
-
 #[inline]
 fn may_hide(set: &Set, item: &Value) -> bool {
     let forms = Forms::of(item);
@@ -192,9 +182,8 @@ impl Map {
         let mut found = None;
         for (other, value) in self.iter().take_while(|_| may_hide(self.keys(), key)) {
             if other.same_as(key, &NEVER_STOPPED)? && found.replace(value).is_some() {
-                return Err(Diagnostic::new(format!("this map has several keys that equal {key}"))
-                    .hint("give the closed route a start with `from`")
-                    .into());
+                let hint = "give the closed route a start with `from`";
+                return refuse(format!("this map has several keys that equal {key}"), hint);
             }
         }
         Ok(found)

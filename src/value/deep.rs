@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
-use std::ops::Deref;
+
 use std::sync::Arc;
 
 use super::Value;
@@ -12,7 +12,7 @@ const STACK_NEEDED: usize = 32 << 10;
 const STACK_ADDED: usize = 1 << 20;
 
 /// Compares, hashes and drops what it holds, however deep that is.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, derive_more::Deref)]
 pub struct Deep<T: Default>(pub(super) T);
 
 /// Of a tuple, a list or a bag.
@@ -22,15 +22,6 @@ pub type Items = Deep<Arc<[Value]>>;
 #[inline]
 pub(super) fn deeper<T>(step: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(STACK_NEEDED, STACK_ADDED, step)
-}
-
-impl<T: Default> Deref for Deep<T> {
-    type Target = T;
-
-    #[inline]
-    fn deref(&self) -> &T {
-        &self.0
-    }
 }
 
 impl<T: Default> Drop for Deep<T> {

@@ -14,28 +14,7 @@ const BRIEF: usize = 60;
 impl Value {
     /// The type's name, without an article.
     pub fn type_name(&self) -> &'static str {
-        match self {
-            Value::Bool(_) => "truth value",
-            Value::Number(_) => "number",
-            Value::Text(_) => "string",
-            Value::Cell(..) => "cell",
-            Value::Vertex(_) => "vertex",
-            Value::Tuple(_) => "tuple",
-            Value::List(_) => "list",
-            Value::Set(_) => "set",
-            Value::Bag(_) => "bag",
-            Value::Map(_) => "map",
-            Value::Piece(_) => "piece",
-            Value::Graph(_) => "graph",
-            Value::Edge(_) => "edge",
-            Value::Move(_) => "move",
-            Value::Route(_) => "route",
-            Value::Transform(_) => "transform",
-            Value::Group(_) => "group",
-            Value::Part(_) => "dissection piece",
-            Value::Polygon(_) => "polygon",
-            Value::Domain(_) => "domain",
-        }
+        self.into()
     }
 
     /// Its type and its beginning, for a message: `the list [1, 2]`.

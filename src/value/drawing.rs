@@ -5,9 +5,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Cell, Map, Number, Set, Value, check_elements};
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::typed;
-use crate::base::words::counted;
+use crate::base::{Diagnostic, Outcome, counted, refuse, typed};
 
 /// What may be drawn for a void, or for a cell.
 const OTHER_DOTS: [&str; 6] = ["·", "∙", "⋅", "․", "．", "・"];
@@ -21,7 +19,7 @@ pub fn letters(text: &str) -> impl Iterator<Item = &str> {
 pub fn check_visible(text: &str) -> Outcome<()> {
     let Some(mark) = text.chars().find(|&mark| typed::is_invisible(mark)) else { return Ok(()) };
     let message = format!("this text holds the invisible U+{:04X}", u32::from(mark));
-    Err(Diagnostic::new(message).hint("type it again").into())
+    refuse(message, "type it again")
 }
 
 /// The cells that show anything but a dot or a space.
@@ -29,9 +27,7 @@ pub fn shape(picture: &str) -> Outcome<Set> {
     if let Some(dot) = letters(picture).find(|mark| OTHER_DOTS.contains(mark)) {
         let hint =
             format!("type `.` for a void; if it is a cell, write `marked(picture, \"{dot}\")`");
-        return Err(Diagnostic::new(format!("the dot `{dot}` could be a cell or a void"))
-            .hint(hint)
-            .into());
+        return refuse(format!("the dot `{dot}` could be a cell or a void"), hint);
     }
     cells(picture, &|mark| mark != "." && mark != " ")
 }
@@ -46,7 +42,7 @@ pub fn marked(picture: &str, characters: &str) -> Outcome<Set> {
             let message = format!(
                 "the drawing has {mark:?}, which looks like {twin:?} but is another character"
             );
-            return Err(Diagnostic::new(message).hint("type the same one in both places").into());
+            return refuse(message, "type the same one in both places");
         }
     }
     cells(picture, &|mark| wanted.contains(&mark))
@@ -84,11 +80,11 @@ pub fn grid(picture: &str) -> Outcome<Map> {
         if let Some(dash) = text.chars().find(|&mark| mark != '-' && typed::is_dash(mark)) {
             let message =
                 format!("{cell} of this grid has the typeset dash `{dash}`, which is not `-`");
-            return Err(Diagnostic::new(message).hint("type `-` instead").into());
+            return refuse(message, "type `-` instead");
         }
         if text.split_once(',').is_some_and(|(a, b)| is_numeral(a) && typed::is_thousands(b)) {
             let message = format!("{cell} of this grid has a comma in the number `{text}`");
-            return Err(Diagnostic::new(message).hint("write the digits together").into());
+            return refuse(message, "write the digits together");
         }
     }
     Ok(grid)
@@ -106,8 +102,8 @@ pub fn tokens(picture: &str) -> Outcome<Map> {
         row.contains(',') && row.split_terminator(',').all(|item| is_numeral(item.trim()))
     };
     if !rows.is_empty() && rows.iter().all(is_listed) {
-        let mistake = Diagnostic::new("the numbers of this grid have commas between them");
-        return Err(mistake.hint("part them with spaces alone").into());
+        let hint = "part them with spaces alone";
+        return refuse("the numbers of this grid have commas between them", hint);
     }
     let tokens = |row: &Vec<&str>| match has_words {
         true => row.concat().split_whitespace().map(token).collect(),
@@ -128,7 +124,7 @@ pub fn tokens(picture: &str) -> Outcome<Map> {
             }
             (_, false) => "draw an empty cell as `.`, and leave out borders",
         };
-        return Err(Diagnostic::new(message).hint(hint).into());
+        return refuse(message, hint);
     }
     check_elements(table.iter().map(Vec::len).sum())?;
     let entries = table.into_iter().rev().zip(1..).flat_map(|(row, rank)| {
@@ -167,7 +163,7 @@ fn marks(line: &str, number: usize) -> Outcome<Vec<&str>> {
         _ if mark.contains(is_hidden) || has_joiner(mark) || UnicodeWidthStr::width(mark) == 0 => {
             let code = mark.chars().next_back().map_or(0, u32::from);
             let message = format!("line {number} of this drawing holds the invisible U+{code:04X}");
-            Err(Diagnostic::new(message).hint("type that line again"))
+            refuse(message, "type that line again")
         }
         _ if mark.trim().is_empty() || mark == "\u{2800}" => Ok(" "),
         _ => Ok(mark),

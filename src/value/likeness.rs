@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::deep::deeper;
 use super::{Set, Value};
-use crate::base::fault::{Diagnostic, Fault, Outcome};
+use crate::base::{Diagnostic, Fault, Outcome};
 
 /// The first two parts that are of unlike types. Of a collection, only the first item is looked at.
 ///

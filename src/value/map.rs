@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::collation::{self, lexicographic, refine_collation};
 use super::deep::{Deep, deeper};
 use super::{Collate, Set, Value, Wrap, check_elements, likeness};
-use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::{Outcome, refuse};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Map(Arc<(Set, Deep<Vec<Value>>)>);
@@ -27,9 +27,7 @@ impl Map {
             {
                 let (key, one, another) = (key.brief(), one.brief(), another.brief());
                 let message = format!("the key {key} is given two values, {one} and {another}");
-                return Err(Diagnostic::new(message)
-                    .hint("to keep both, make each value a set or a list")
-                    .into());
+                return refuse(message, "to keep both, make each value a set or a list");
             }
         }
         check_elements(entries.len())?;
@@ -38,11 +36,8 @@ impl Map {
         Wrap::NONE.shared(&keys)?;
         let keys = Set::from_sorted(keys);
         if keys.clone().without_other_forms()?.len() < keys.len() {
-            return Err(Diagnostic::new(
-                "two keys of this map are equal, though written differently",
-            )
-            .hint("a closed route with no start equals the same round from any start")
-            .into());
+            let hint = "a closed route with no start equals the same round from any start";
+            return refuse("two keys of this map are equal, though written differently", hint);
         }
         Ok(Map::new(keys, values))
     }

@@ -34,17 +34,22 @@ pub use number::Number;
 pub use operators::{binary, field, index, negate};
 pub use polygon::{Point, Polygon};
 pub use set::Set;
+use strum::{EnumDiscriminants, IntoStaticStr};
 pub use symmetry::{Equivalence, Group, Isometry, KindMask, Transform};
 pub use wrap::Wrap;
 
-use crate::base::fault::{Diagnostic, Fault, Outcome};
-use crate::base::limits::{self, StopToken};
+use crate::base::{Diagnostic, Fault, Outcome, StopToken, limits};
 
 /// Cheap to clone. `==` here means interchangeable: for the language's, see `collation`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Values of unlike types sort in the order of the variants.
+#[derive(Clone, Debug, PartialEq, Eq, EnumDiscriminants, IntoStaticStr)]
+#[strum_discriminants(name(Rank), derive(PartialOrd, Ord))]
+#[strum(serialize_all = "lowercase")]
 pub enum Value {
+    #[strum(serialize = "truth value")]
     Bool(bool),
     Number(Number),
+    #[strum(serialize = "string")]
     Text(Arc<str>),
     /// It lies within its wrap.
     Cell(Cell, Wrap),
@@ -62,6 +67,7 @@ pub enum Value {
     Route(Arc<Route>),
     Transform(Transform),
     Group(Group),
+    #[strum(serialize = "dissection piece")]
     Part(Arc<Part>),
     Polygon(Polygon),
     Domain(Arc<Domain>),
@@ -90,6 +96,12 @@ impl Value {
         let mut items: Vec<Value> = items.into_iter().collect();
         items.sort_unstable();
         Value::Bag(items.into())
+    }
+
+    /// Whether it has no parts.
+    pub fn is_plain(&self) -> bool {
+        use Value::{Bool, Cell, Number, Text, Vertex};
+        matches!(self, Bool(_) | Number(_) | Text(_) | Cell(..) | Vertex(_))
     }
 }
 
@@ -139,5 +151,6 @@ value_from!(
     bool => Bool, i32 => Number, i64 => Number, u64 => Number, usize => Number,
     num_bigint::BigInt => Number, num_bigint::BigUint => Number, Number => Number,
     &str => Text, String => Text, Set => Set, Map => Map,
+    Piece => Piece, Graph => Graph, Route => Route,
     Transform => Transform, Group => Group, Part => Part, Polygon => Polygon, Domain => Domain
 );

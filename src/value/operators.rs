@@ -1,10 +1,8 @@
 //! The operators: arithmetic, indexing and fields.
 
 use super::comparison::{differ_in_form, missing_from};
-use super::{Bounds, Cell, Number, Set, Value, Wrap, graphs, likeness, make_room};
-use crate::base::fault::{Diagnostic, Fault, Outcome};
-use crate::base::limits::StopToken;
-use crate::base::operators::{Field, Operator};
+use super::{Bounds, Cell, Set, Value, Wrap, graphs, likeness, make_room};
+use crate::base::{Diagnostic, Fault, Field, Operator, Outcome, StopToken, refuse};
 
 #[inline]
 pub fn binary(
@@ -66,30 +64,18 @@ fn any_binary(
         (Add | Subtract, Value::Cell(cell, wrap), Value::Tuple(_)) => {
             shift(*cell, *wrap, right, if operator == Add { 1 } else { -1 })
         }
-        (_, Value::Number(a), Value::Number(b)) => {
-            arithmetic(operator, a, b, token).ok_or_else(|| misuse(operator, left, right))?
-        }
+        (_, Value::Number(a), Value::Number(b)) => Ok(Value::Number(match operator {
+            Add => a.plus(b, token)?,
+            Subtract => a.minus(b, token)?,
+            Operator::Multiply => a.times(b, token)?,
+            Operator::Divide => a.over(b, token)?,
+            Operator::Div => a.whole_quotient(b)?,
+            Operator::Mod => a.remainder(b, token)?,
+            Operator::Power => a.power(b)?,
+            Range | Intersect | Union | On => return Err(misuse(operator, left, right)),
+        })),
         _ => Err(misuse(operator, left, right)),
     }
-}
-
-fn arithmetic(
-    operator: Operator,
-    a: &Number,
-    b: &Number,
-    token: &StopToken,
-) -> Option<Outcome<Value>> {
-    let result = match operator {
-        Operator::Add => a.plus(b, token),
-        Operator::Subtract => a.minus(b, token),
-        Operator::Multiply => a.times(b, token),
-        Operator::Divide => a.over(b, token),
-        Operator::Div => a.whole_quotient(b),
-        Operator::Mod => a.remainder(b, token),
-        Operator::Power => a.power(b),
-        Operator::Range | Operator::Intersect | Operator::Union | Operator::On => return None,
-    };
-    Some(result.map(Value::Number))
 }
 
 fn rectangle(from: Cell, to: Cell, wrap: Wrap, token: &StopToken) -> Outcome<Value> {
@@ -97,7 +83,7 @@ fn rectangle(from: Cell, to: Cell, wrap: Wrap, token: &StopToken) -> Outcome<Val
         let hint = "to go round, shift a cell: `{c + (i, j) for i in 0..1, j in 0..1}`; \
                     to stay inside, write `flat(c)..flat(d)`";
         let message = format!("on a board that wraps, {from}..{to} could go round or stay inside");
-        return Err(Diagnostic::new(message).hint(hint).into());
+        return refuse(message, hint);
     }
     let cells =
         Bounds::of([from, to]).map_or(Ok(Set::empty()), |bounds| Set::block(bounds, token))?;
@@ -109,29 +95,16 @@ fn shift(cell: Cell, wrap: Wrap, vector: &Value, sign: i64) -> Outcome<Value> {
     if solid != cell.is_solid() {
         let count = if cell.is_solid() { "three" } else { "two" };
         let message = format!("{cell} has {count} coordinates, so it can't be moved by {vector}");
-        return Err(Diagnostic::new(message).hint(format!("give {count} numbers")).into());
+        return refuse(message, format!("give {count} numbers"));
     }
     Ok(wrap.cell(cell.shifted(steps.map(|step| step.saturating_mul(sign)))?))
 }
 
 #[cold]
 fn misuse(operator: Operator, left: &Value, right: &Value) -> Fault {
-    use Operator::{Add, Div, Divide, Intersect, Mod, Multiply, On, Power, Range, Subtract, Union};
-    let sign = match operator {
-        Add => "+",
-        Subtract => "-",
-        Multiply => "*",
-        Divide => "/",
-        Div => "div",
-        Mod => "mod",
-        Power => "^",
-        Range => "..",
-        Intersect => "&",
-        Union => "|",
-        On => "on",
-    };
+    use Operator::{Add, Intersect, Subtract, Union};
     let both = format!("{} and {}", left.described(), right.described());
-    let mistake = Diagnostic::new(format!("`{sign}` can't combine {both}"));
+    let mistake = Diagnostic::new(format!("`{}` can't combine {both}", operator.sign()));
     match (operator, left, right) {
         (Add, Value::Set(_), Value::Set(_)) => mistake.hint("sets are joined with `|`"),
         (Union, Value::List(_), Value::List(_)) => mistake.hint("lists are joined with `+`"),
@@ -237,8 +210,7 @@ pub fn field(value: &Value, field: Field) -> Outcome<Value> {
 
 #[cold]
 fn no_field(value: &Value, field: Field) -> Fault {
-    let name = format!("{field:?}").to_lowercase();
-    let mistake = Diagnostic::new(format!("{} has no `.{name}`", value.described()));
+    let mistake = Diagnostic::new(format!("{} has no `.{field}`", value.described()));
     match field {
         Field::Z if value.as_cell().is_some() => {
             mistake.hint("only a cell in space, such as `cell(1, 2, 3)`, has one")

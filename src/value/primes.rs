@@ -4,8 +4,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 
-use crate::base::fault::Outcome;
-use crate::base::limits::StopToken;
+use crate::base::{Outcome, StopToken};
 
 /// No composite below 3.3e24 is a strong probable prime to all of these (Sorenson and Webster).
 const BASES: [u64; 13] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41];

@@ -10,8 +10,7 @@ use super::collation::{self, lexicographic, refine_collation};
 use super::comparison::Forms;
 use super::deep::{Deep, deeper};
 use super::{Bounds, Cell, Collate, Number, Value, Wrap, check_elements, likeness, make_room};
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::StopToken;
+use crate::base::{Diagnostic, Outcome, StopToken};
 
 /// Among so few cells, looking at each is quicker than halving.
 const SCANNED: usize = 16;
@@ -286,12 +285,8 @@ impl Set {
             }
             _ => None,
         };
-        Set(Arc::new(Elements {
-            range,
-            built: OnceLock::from(Deep(items)),
-            wrap,
-            forms: OnceLock::new(),
-        }))
+        let built = OnceLock::from(Deep(items));
+        Set(Arc::new(Elements { range, built, wrap, forms: OnceLock::new() }))
     }
 }
 

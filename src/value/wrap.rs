@@ -3,7 +3,7 @@
 use std::num::NonZeroI32;
 
 use super::{Cell, Map, Set, Value, inward};
-use crate::base::fault::{Diagnostic, Fault, Outcome};
+use crate::base::{Diagnostic, Fault, Outcome, refuse};
 
 /// After how many files, and ranks, a board comes round to its first. Both count from 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -57,9 +57,8 @@ impl Wrap {
         if self == other || self.is_none() || other.is_none() {
             return Ok(self.max(other));
         }
-        Err(Diagnostic::new("these two boards wrap differently, so they can't be joined")
-            .hint("take both from one board, or leave the wrap with `flat(…)`")
-            .into())
+        let hint = "take both from one board, or leave the wrap with `flat(…)`";
+        refuse("these two boards wrap differently, so they can't be joined", hint)
     }
 
     /// The wrap of a set that holds these items, and has this wrap if none of them has one.

@@ -30,11 +30,8 @@ impl Host for Native {
         let Ok(mut system) = sysinfo::System::new() else { return addressable };
         let own = Pid::from_u32(std::process::id());
         system.refresh_memory();
-        system.refresh_processes_specifics(
-            ProcessesToUpdate::Some(&[own]),
-            false,
-            ProcessRefreshKind::nothing(),
-        );
+        let only_own = ProcessesToUpdate::Some(&[own]);
+        system.refresh_processes_specifics(only_own, false, ProcessRefreshKind::nothing());
         // A cgroup's "free" memory leaves out the file cache, which it gives up on demand.
         let group = system.process(own).and_then(Process::cgroup_limits);
         let in_group = group.map_or(u64::MAX, |group| group.total_memory.saturating_sub(group.rss));

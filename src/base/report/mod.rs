@@ -19,7 +19,8 @@ use window::{Window, printable};
 #[derive(Clone, Debug)]
 pub struct Report(Box<Contents>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, derive_more::Display)]
+#[display("{}", printable(message))]
 struct Contents {
     message: String,
     hint: Option<String>,
@@ -130,12 +131,6 @@ impl Serialize for Report {
         let fields = json!({"severity": severity, "message": self.message(), "hint": self.hint(),
             "file": self.file(), "line": self.line(), "column": self.column()});
         fields.serialize(serializer)
-    }
-}
-
-impl fmt::Display for Contents {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&printable(&self.message))
     }
 }
 

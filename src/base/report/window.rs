@@ -73,13 +73,7 @@ impl SourceCode for Window {
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
         let (name, whole) = (printable(&self.file), (0..self.text.len()).into());
         let (line, column) = (self.line - 1, self.column - 1);
-        Ok(Box::new(MietteSpanContents::new_named(
-            name,
-            self.text.as_bytes(),
-            whole,
-            line,
-            column,
-            1,
-        )))
+        let text = self.text.as_bytes();
+        Ok(Box::new(MietteSpanContents::new_named(name, text, whole, line, column, 1)))
     }
 }

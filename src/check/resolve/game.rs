@@ -2,9 +2,7 @@
 
 use super::term::check_arity;
 use super::{Resolver, texts};
-use crate::base::fault::Diagnostic;
-use crate::base::source::Span;
-use crate::base::words::{nearest, quote};
+use crate::base::{Diagnostic, Span, nearest, quote};
 use crate::check::names::Space;
 use crate::syntax::tree::{self as written, Assignment, Expression, Form, Name};
 use crate::tree::{Clause, Game, GameId, GameMove, Kind, Pattern, Play, Player, Term};

@@ -7,10 +7,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Resolver;
-use crate::base::fault::Diagnostic;
 use crate::base::limits::USE_DEPTH;
-use crate::base::source::{Sources, Span};
-use crate::base::words::quote;
+use crate::base::{Diagnostic, Sources, Span, quote, refuse};
 use crate::check::names::{Entry, Names, Space};
 use crate::check::read::read_through;
 use crate::check::{Job, Mode, PRELUDE_SOURCE};
@@ -24,7 +22,7 @@ pub struct Imports {
     open: Vec<PathBuf>,
     done: FxHashMap<PathBuf, Exports>,
     /// The `let`s of every used file. They are constants, and run before the file that uses them.
-    statements: Vec<Statement>,
+    pub statements: Vec<Statement>,
     /// The names that a used file declares but does not hand over, each with that file's name.
     pub(super) withheld: FxHashMap<String, String>,
     /// Whether a file could not be brought in, so that any name may be missing.
@@ -35,10 +33,6 @@ impl Imports {
     pub fn start_at(&mut self, sources: &Sources, source: u32) {
         let path = Path::new(&sources.get(source).name);
         self.open.push(sources.archive.identity(path).unwrap_or_default());
-    }
-
-    pub fn take_statements(&mut self) -> Vec<Statement> {
-        std::mem::take(&mut self.statements)
     }
 }
 
@@ -91,17 +85,12 @@ impl Job<'_> {
             return Ok(exports.clone());
         }
         if self.imports.open.contains(&identity) {
-            return Err(Diagnostic::new(format!(
-                "{} uses itself, through this line",
-                path.display()
-            ))
-            .hint("move what the files share into one that uses neither"));
+            let hint = "move what the files share into one that uses neither";
+            return refuse(format!("{} uses itself, through this line", path.display()), hint);
         }
         if self.imports.open.len() > USE_DEPTH {
-            return Err(Diagnostic::new(format!(
-                "`use` goes more than {USE_DEPTH} deep, which is the limit"
-            ))
-            .hint("let the first file use the others directly"));
+            let message = format!("`use` goes more than {USE_DEPTH} deep, which is the limit");
+            return refuse(message, "let the first file use the others directly");
         }
         let sources = &mut self.checker.program.sources;
         let source = sources.add(read_through(&sources.archive, path)?);
@@ -127,9 +116,8 @@ impl Job<'_> {
             if let Action::Param(global, value) | Action::Let(global, value) = action
                 && dependence.stands_alone(Space::Value, global.index())
             {
-                self.imports
-                    .statements
-                    .push(Statement { action: Action::Let(global, value), span });
+                let action = Action::Let(global, value);
+                self.imports.statements.push(Statement { action, span });
             }
         }
         let own = names.all().filter(|(_, _, entry)| entry.span.source != PRELUDE_SOURCE);

@@ -10,9 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::names::Space;
 use super::{Job, Mode};
-use crate::base::fault::Diagnostic;
-use crate::base::source::Span;
-use crate::base::words::quote;
+use crate::base::{Diagnostic, Span, quote};
 use crate::syntax;
 use crate::syntax::tree::Name;
 use crate::tree::{Global, GlobalId, Kind, LocalId, Statement, Term};

@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use super::{Resolver, texts};
-use crate::base::fault::Diagnostic;
-use crate::base::source::Span;
-use crate::base::words::quote;
+use crate::base::{Diagnostic, Span, quote};
 use crate::check::names::Space;
 use crate::syntax::tree::{self as written, Action as Written, Name};
 use crate::tree::{
@@ -37,20 +35,13 @@ impl<'s> Resolver<'_, '_, 's> {
         let program = &mut self.job.checker.program;
         let (space, name, slot) = match &statement.action {
             Written::Def(name, parameters, _) => {
-                program.functions.push(Arc::new(Function {
-                    parameters: texts(parameters),
-                    body: Kind::Tuple(Vec::new()).at(name.span),
-                }));
-                (Space::Function, *name, program.functions.len() - 1)
+                let body = Kind::Tuple(Vec::new()).at(name.span);
+                let function = Function { parameters: texts(parameters), body };
+                (Space::Function, *name, program.functions.push(Arc::new(function)).index())
             }
             Written::Game(game) => {
-                program.games.push(Arc::new(Game {
-                    parameters: texts(&game.parameters),
-                    state: Vec::new(),
-                    players: Vec::new(),
-                    draws: None,
-                }));
-                (Space::Game, game.name, program.games.len() - 1)
+                let blank = Game { parameters: texts(&game.parameters), ..Game::default() };
+                (Space::Game, game.name, program.games.push(Arc::new(blank)).index())
             }
             _ => return None,
         };
@@ -201,13 +192,8 @@ impl<'s> Resolver<'_, '_, 's> {
                 Claim { expected: Expected::Compare(*relation, self.term(value)), span: *span }
             }
             written::Claim::Verdict(word) => {
-                let expected = match word.text {
-                    "none" => Expected::None,
-                    "some" => Expected::Some,
-                    "unique" => Expected::Unique,
-                    "valid" => Expected::Valid,
-                    _ => Expected::Invalid,
-                };
+                let expected =
+                    Expected::Word(word.text.parse().expect("the grammar has these words"));
                 Claim { expected, span: word.span }
             }
         })

@@ -3,37 +3,18 @@
 use itertools::Itertools;
 
 use super::Resolver;
-use crate::base::fault::{Diagnostic, Fault};
 use crate::base::limits::NESTING;
-use crate::base::source::Span;
-use crate::base::words::{counted, quote};
+use crate::base::{Diagnostic, Fault, Span, counted, quote};
 use crate::check::names::Space;
 use crate::eval::library;
 use crate::syntax::tree::{self as written, Brackets, Connective, Expression, Form, Name};
 use crate::tree::{
-    Builtin, Clause, Collect, Comprehension, DomainForm, Field, Kind, Operator, Pattern, Relation,
-    Term,
+    Builtin, Clause, Collect, Comprehension, DomainForm, Kind, Operator, Pattern, Relation, Term,
 };
 use crate::value::{Cell, Number, Value};
 
 /// The middle of `a < b < c` stands twice in the tree, so chains within chains double it each time.
 const MOST_CHAINS: usize = 8;
-
-pub const FIELDS: [(&str, Field); 13] = [
-    ("x", Field::X),
-    ("y", Field::Y),
-    ("z", Field::Z),
-    ("from", Field::From),
-    ("to", Field::To),
-    ("dx", Field::Dx),
-    ("dy", Field::Dy),
-    ("edge", Field::Edge),
-    ("over", Field::Over),
-    ("ends", Field::Ends),
-    ("source", Field::Source),
-    ("before", Field::Before),
-    ("after", Field::After),
-];
 
 impl<'s> Resolver<'_, '_, 's> {
     pub(super) fn terms(&mut self, expressions: &[Expression<'s>]) -> Vec<Term> {
@@ -82,9 +63,9 @@ impl<'s> Resolver<'_, '_, 's> {
                 return choice(&branches, self.term(otherwise), span);
             }
             Form::Index(base, index) => Kind::Index(self.term(base), self.term(index)),
-            Form::Field(inner, name) => match FIELDS.iter().find(|(text, _)| *text == name.text) {
-                Some((_, field)) => Kind::Field(self.term(inner), *field),
-                None => self.fail(self.no_field(*name, inner.span)),
+            Form::Field(inner, name) => match name.text.parse() {
+                Ok(field) => Kind::Field(self.term(inner), field),
+                Err(_) => self.fail(self.no_field(*name, inner.span)),
             },
             Form::Call(name, arguments) => self.call(*name, arguments, span),
             Form::Domain(form, parts) => {
@@ -143,12 +124,9 @@ impl<'s> Resolver<'_, '_, 's> {
             let range = self.job.checker.program.sources.text(*inner);
             let hint = match brackets {
                 Brackets::List => {
-                    let [items, whole] = [format!("sorted({range})"), format!("[({range})]")];
-                    format!(
-                        "; the list of its items is {}, and a list of one set {}",
-                        quote(&items),
-                        quote(&whole)
-                    )
+                    let items = quote(&format!("sorted({range})"));
+                    let whole = quote(&format!("[({range})]"));
+                    format!("; the list of its items is {items}, and a list of one set {whole}")
                 }
                 _ => String::new(),
             };
@@ -293,9 +271,8 @@ pub fn check_arity(
     }
     let wanted = counted(parameters.len(), "argument");
     let call = format!("{}({})", name.text, parameters.join(", "));
-    Err(Diagnostic::new(format!("{} takes {wanted}, but is given {given}", quote(name.text)))
-        .hint(format!("it is declared as {}", quote(&call)))
-        .at(span))
+    let message = format!("{} takes {wanted}, but is given {given}", quote(name.text));
+    Err(Diagnostic::new(message).hint(format!("it is declared as {}", quote(&call))).at(span))
 }
 
 fn logic(connective: Connective, mut parts: Vec<Term>) -> Kind {

@@ -1,17 +1,17 @@
 //! What the writer of an unknown name probably meant.
 
 use itertools::Itertools;
+use strum::VariantNames;
 
 use super::Resolver;
-use super::term::FIELDS;
-use crate::base::fault::Diagnostic;
-use crate::base::source::Span;
-use crate::base::words::{nearest, quote};
+
+use crate::base::{Diagnostic, Span, nearest, quote};
 use crate::check::names::Space;
 use crate::check::{MOST_MISTAKES, Mode};
 use crate::eval::library;
 use crate::syntax::tokens;
 use crate::syntax::tree::Name;
+use crate::tree::Field;
 use crate::value::Cell;
 
 impl Resolver<'_, '_, '_> {
@@ -115,7 +115,7 @@ impl Resolver<'_, '_, '_> {
         let hint = if self.is_known(Space::Function, function) {
             let owner = self.job.checker.program.sources.text(owner);
             format!("write {}", quote(&format!("{function}({owner})")))
-        } else if let Some(meant) = nearest(name.text, FIELDS.iter().map(|(text, _)| *text)) {
+        } else if let Some(meant) = nearest(name.text, Field::VARIANTS.iter().copied()) {
             format!("did you mean `.{meant}`?")
         } else {
             "a cell has `.x`, `.y` and `.z`, and a move `.from` and `.to`; a map is read with `m[key]`"

@@ -8,9 +8,7 @@ use itertools::Itertools;
 use super::signature::{Misfit, Signature};
 use super::types::{Holder, Type};
 use super::{Frame, Typer, hints};
-use crate::base::fault::Diagnostic;
-use crate::base::source::Span;
-use crate::base::words::counted;
+use crate::base::{Diagnostic, Span, counted};
 use crate::syntax::with_deep_stack;
 use crate::tree::{Builtin, Function, FunctionId, Term};
 
@@ -38,14 +36,8 @@ impl Typer<'_> {
             return self
                 .refuse(hints::no_start(&format!("`{}`", builtin.name())), arguments[0].span);
         }
-        let read = || {
-            builtin
-                .definition()
-                .signatures
-                .iter()
-                .filter_map(|text| Signature::parse(text))
-                .collect()
-        };
+        let texts = builtin.definition().signatures;
+        let read = || texts.iter().filter_map(|text| Signature::parse(text)).collect();
         let signatures = Rc::clone(self.signatures.entry(builtin).or_insert_with(read));
         let (results, misfits): (Vec<Type>, Vec<Misfit>) = signatures
             .iter()
@@ -58,11 +50,7 @@ impl Typer<'_> {
         let name = builtin.name();
         let usage = || {
             let parameters = |text: &&'static str| text.split(" ->").next().unwrap_or(text);
-            let mut calls = builtin
-                .definition()
-                .signatures
-                .iter()
-                .map(|text| format!("`{name}{}`", parameters(text)));
+            let mut calls = texts.iter().map(|text| format!("`{name}{}`", parameters(text)));
             format!("write {}", calls.join(" or "))
         };
         let Some(index) = misfits.iter().map(|misfit| misfit.index).max() else {

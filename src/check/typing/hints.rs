@@ -1,8 +1,7 @@
 //! What to write instead, when a value is of the wrong type.
 
 use super::types::{Holder, Type};
-use crate::base::fault::Diagnostic;
-use crate::base::words::quote;
+use crate::base::{Diagnostic, quote};
 use crate::syntax::{TokenKind, tokens};
 use crate::tree::Operator;
 use crate::value::Cell;
@@ -24,10 +23,8 @@ pub fn conversion(found: &Type, wanted: &Type, written: &str) -> Option<String> 
     };
     Some(match (inner, inner_wanted) {
         (Type::Tuple(parts), Type::Cell) if parts.iter().all(|part| part.may_be(&Type::Number)) => {
-            format!(
-                "a tuple is not a cell: write {}",
-                quote(&format!("cell{}", first_tuple(written)))
-            )
+            let meant = format!("cell{}", first_tuple(written));
+            format!("a tuple is not a cell: write {}", quote(&meant))
         }
         (Type::Text, Type::Cell) => {
             let cell = written.split('"').find_map(Cell::named)?;
@@ -159,22 +156,6 @@ pub fn operands_of(operator: Operator) -> &'static str {
         Operator::Union => "it takes two sets of like things, or two pieces",
         Operator::On => "it takes a piece and a set of cells, as in `knight on chessboard`",
         _ => "it takes two numbers",
-    }
-}
-
-pub fn sign(operator: Operator) -> &'static str {
-    match operator {
-        Operator::Add => "+",
-        Operator::Subtract => "-",
-        Operator::Multiply => "*",
-        Operator::Divide => "/",
-        Operator::Div => "div",
-        Operator::Mod => "mod",
-        Operator::Power => "^",
-        Operator::Range => "..",
-        Operator::Intersect => "&",
-        Operator::Union => "|",
-        Operator::On => "on",
     }
 }
 

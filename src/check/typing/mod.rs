@@ -15,8 +15,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::fault::Diagnostic;
-use crate::base::source::Span;
+use crate::base::{Diagnostic, Span};
 use crate::tree::{Builtin, FunctionId, GlobalId, Program, Statement, Term};
 use call::Variant;
 use signature::Signature;

@@ -2,8 +2,7 @@
 
 use super::types::{Holder, Type};
 use super::{Typer, hints};
-use crate::base::fault::Diagnostic;
-use crate::base::source::Span;
+use crate::base::{Diagnostic, Span};
 use crate::tree::{Field, Operator, Relation, Term};
 use crate::value::Value;
 
@@ -15,7 +14,7 @@ impl Typer<'_> {
         if let Some(result) = combined(operator, left, right) {
             return result;
         }
-        let sign = hints::sign(operator);
+        let sign = operator.sign();
         let message = match (left.is_open(), right.is_open()) {
             (true, _) => format!("`{sign}` can't take {} on its right", right.described()),
             (_, true) => format!("`{sign}` can't take {} on its left", left.described()),
@@ -105,10 +104,8 @@ impl Typer<'_> {
         self.expect(&Type::Number, index);
         if let Some(place @ ..=0) = place {
             let hint = "indexing starts at 1, and the last item of a list is `xs[size(xs)]`";
-            self.refuse(
-                Diagnostic::new(format!("there is no item {place}")).hint(hint),
-                index.span,
-            );
+            let mistake = Diagnostic::new(format!("there is no item {place}"));
+            self.refuse(mistake.hint(hint), index.span);
         }
         item
     }
@@ -130,11 +127,11 @@ impl Typer<'_> {
         if found.may_be(&owner) {
             return result;
         }
-        let name = format!("{field:?}").to_lowercase();
+
         let hint = match (&found, field) {
             (Type::Tuple(_), _) => "the items of a tuple are `t[1]`, `t[2]` and so on".to_owned(),
             (Type::Of(Holder::Move, _), Field::X | Field::Y | Field::Z) => {
-                format!("write `m.from.{name}` or `m.to.{name}`")
+                format!("write `m.from.{field}` or `m.to.{field}`")
             }
             (Type::Of(Holder::Move, _), Field::Ends) => "write `m.edge.ends`".to_owned(),
             (Type::Of(Holder::Edge, _), _) => "an edge has only `.ends`, a set".to_owned(),
@@ -143,7 +140,7 @@ impl Typer<'_> {
             }
             _ => format!("only {} has one", owner.described()),
         };
-        let mistake = Diagnostic::new(format!("{} has no `.{name}`", found.described()));
+        let mistake = Diagnostic::new(format!("{} has no `.{field}`", found.described()));
         self.refuse(mistake.hint(hint), span)
     }
 }
@@ -176,14 +173,9 @@ fn combined(operator: Operator, left: &Type, right: &Type) -> Option<Type> {
 
 fn is_ordered(one: &Type) -> bool {
     match one {
-        Type::Bool
-        | Type::Piece
-        | Type::Transform
-        | Type::Group
-        | Type::Part
-        | Type::Polygon
-        | Type::Map(..) => false,
+        Type::Any | Type::Nothing | Type::Number | Type::Text => true,
+        Type::Cell | Type::Vertex | Type::Tuple(_) => true,
         Type::Of(holder, _) => matches!(holder, Holder::List | Holder::Set | Holder::Many),
-        _ => true,
+        _ => false,
     }
 }

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::types::{Holder, Type};
 use super::{Frame, Typer};
-use crate::base::fault::Diagnostic;
-use crate::base::words::quote;
+use crate::base::{Diagnostic, quote};
 use crate::tree::{
     Acting, Action, Claim, Expected, Game, GlobalId, Kind, Play, Question, Relation, Statement,
     Term, Verb,
@@ -32,9 +31,8 @@ impl Typer<'_> {
                 Action::For { names, choices, body } => {
                     if let Kind::Comprehension(inner) = &mut Arc::make_mut(choices).kind {
                         self.clauses(&mut inner.clauses);
-                        self.known
-                            .globals
-                            .extend(names.iter().copied().zip(self.frame.locals.clone()));
+                        let types = self.frame.locals.clone();
+                        self.known.globals.extend(names.iter().copied().zip(types));
                     }
                     self.block(body);
                 }
@@ -71,12 +69,8 @@ impl Typer<'_> {
             self.values(of.as_mut_slice());
             let found = self.value(group);
             if !found.item().unwrap_or(found.clone()).may_be(&Type::Transform) {
-                self.not_a(
-                    "a group, such as `symmetries(board)`",
-                    &[Type::Group],
-                    &found,
-                    group.span,
-                );
+                let words = "a group, such as `symmetries(board)`";
+                self.not_a(words, &[Type::Group], &found, group.span);
             }
         }
         let in_table = |row: Type| key.clone().map_or(row.clone(), |key| Type::map(key, row));
@@ -137,7 +131,7 @@ impl Typer<'_> {
         }
         for slot in self.program.games.indices() {
             let game = &self.program.games[slot];
-            if crate::check::dependence::terms_of(game).any(|term| term.span.source == source) {
+            if game.terms().any(|term| term.span.source == source) {
                 let mut game = Game::clone(game);
                 self.game(&mut game);
                 self.program.games[slot] = Arc::new(game);

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use super::signature::is_token;
 use super::types::{Holder, Type};
 use super::{Typer, hints};
-use crate::base::fault::Diagnostic;
-use crate::base::source::Span;
+use crate::base::{Diagnostic, Span};
 use crate::tree::{Clause, Collect, Comprehension, Kind, Pattern, Relation, Term};
 
 impl Typer<'_> {

@@ -159,10 +159,8 @@ fn explain(repl: &mut Repl, question: &str) -> Done {
 
 fn svg(repl: &mut Repl, argument: &str) -> Done {
     let Some(answer) = &repl.last_answer else {
-        return refuse(
-            "there is no answer to draw",
-            "ask a question, or type a board, a piece or a graph",
-        );
+        let hint = "ask a question, or type a board, a piece or a graph";
+        return refuse("there is no answer to draw", hint);
     };
     let mut stem = path(argument);
     if stem.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
@@ -179,10 +177,9 @@ fn svg(repl: &mut Repl, argument: &str) -> Done {
         stem = stems.find(|stem| !stem.with_extension("svg").exists()).unwrap_or_default();
     }
     let written = printer::draw(answer, repl.session.title().as_deref(), &stem)?;
-    let more = if written.len() > 1 {
-        format!(" and {} beside it", counted(written.len() - 1, "picture"))
-    } else {
-        String::new()
+    let more = match written.len() - 1 {
+        0 => String::new(),
+        others => format!(" and {} beside it", counted(others, "picture")),
     };
     repl.note(&format!("wrote {}{more}", written[0].display()));
     Ok(())

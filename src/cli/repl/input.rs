@@ -45,11 +45,9 @@ impl Input {
             Err(ReadlineError::Io(error)) if error.kind() == ErrorKind::InvalidData => {
                 // The rest of a paste would be taken for entries of its own.
                 settings::discard_input();
-                let mistake =
-                    Error::new("this entry holds a byte that is not UTF-8, and is dropped");
-                Ok(Some(Err(
-                    mistake.with_hint("type it again; if that fails, set the terminal to UTF-8")
-                )))
+                let message = "this entry holds a byte that is not UTF-8, and is dropped";
+                let hint = "type it again; if that fails, set the terminal to UTF-8";
+                Ok(Some(Err(Error::new(message).with_hint(hint))))
             }
             entry => Ok(entry.map_err(unreadable)?.map(Ok)),
         }
@@ -105,11 +103,8 @@ impl Terminal {
                 entry += line.trim_start_matches('\n');
             } else {
                 // In a file only indentation continues a statement whose brackets are closed.
-                let margin = if is_unfinished(&entry) {
-                    0
-                } else {
-                    entry.len() - entry.trim_start().len() + 2
-                };
+                let indent = entry.len() - entry.trim_start().len();
+                let margin = if is_unfinished(&entry) { 0 } else { indent + 2 };
                 entry += &(" ".repeat(margin) + &line);
             }
             if is_command(&entry)

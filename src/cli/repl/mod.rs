@@ -45,10 +45,8 @@ pub fn repl(
     let session = Session::new(options);
     let mut repl = Repl { session, printer, console, last_answer: None, is_over: false };
     if is_terminal {
-        repl.note(&format!(
-            "puz {}. Type :help for help, and :quit to leave.",
-            env!("CARGO_PKG_VERSION")
-        ));
+        let version = env!("CARGO_PKG_VERSION");
+        repl.note(&format!("puz {version}. Type :help for help, and :quit to leave."));
     }
     let mut done = file.map_or(Ok(()), |file| commands::load_file(&mut repl, file));
     loop {

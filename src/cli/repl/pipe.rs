@@ -50,13 +50,9 @@ impl Pipe {
                 let mut bytes = Vec::new();
                 let read =
                     input.by_ref().take(Source::MOST_BYTES + 1).read_until(b'\n', &mut bytes);
-                if read.is_err()
-                    || bytes.is_empty()
-                    || sender.send(Line::of(&bytes, number)).is_err()
-                {
-                    break;
-                }
-                if bytes.len() as u64 > Source::MOST_BYTES {
+                let has_line = read.is_ok() && !bytes.is_empty();
+                let is_sent = has_line && sender.send(Line::of(&bytes, number)).is_ok();
+                if !is_sent || bytes.len() as u64 > Source::MOST_BYTES {
                     break;
                 }
             }

@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::base::fault::{Fault, Outcome, Place};
+use crate::base::{Fault, Outcome, Place};
 use crate::eval::Call;
-use crate::tree::Builtin;
-use crate::tree::Kind;
+use crate::tree::{Builtin, Kind, Term};
 use crate::value::{Cell, Set, Value, Wrap};
 
 impl<'a> Call<'a> {
@@ -35,14 +34,12 @@ impl<'a> Call<'a> {
     /// The items, where their order matters. The stops of a closed route with no start come as a bag,
     /// and walking that in ascending order would silently give another route.
     pub fn in_order(&self, index: usize) -> Outcome<Cow<'a, [Value]>> {
+        use Builtin::{Stops, Track, Turns};
+        let lists_stops =
+            |term: &Term| matches!(term.kind, Kind::Builtin(Stops | Track | Turns, _));
         let is_of_route = |items: &[Value]| {
             matches!(items.first(), Some(Value::Cell(..) | Value::Vertex(_) | Value::Move(_)))
-                || self.terms.get(index).is_some_and(|term| {
-                    matches!(
-                        term.kind,
-                        Kind::Builtin(Builtin::Stops | Builtin::Track | Builtin::Turns, _)
-                    )
-                })
+                || self.terms.get(index).is_some_and(lists_stops)
         };
         match &self.arguments[index] {
             bag @ Value::Bag(items) if is_of_route(items) => {

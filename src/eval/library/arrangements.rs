@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::base::fault::Outcome;
+use crate::base::Outcome;
 use crate::eval::{Call, Definition, define};
 use crate::tree::Builtin;
 use crate::value::{self, Domain, Set, Sizes, Value, check_elements};

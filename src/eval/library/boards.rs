@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::{Outcome, refuse};
 use crate::eval::{Call, Definition, define};
 use crate::tree::Builtin;
 use crate::value::domain::shape;
@@ -114,9 +114,8 @@ fn block(call: &Call, sides: &[usize]) -> Outcome<Set> {
 fn wrapping(call: &Call, joins_ranks: bool) -> Outcome<Value> {
     let board = block(call, &[0, 1])?;
     let Some(Value::Cell(corner, _)) = board.last() else {
-        return Err(Diagnostic::new("a board that wraps needs at least one file and one rank")
-            .hint("for example, `torus(4, 4)`")
-            .into());
+        let hint = "for example, `torus(4, 4)`";
+        return refuse("a board that wraps needs at least one file and one rank", hint);
     };
     let wrap = Wrap::new(Some(corner.x), joins_ranks.then_some(corner.y));
     Ok(board.with_wrap(wrap).into())

@@ -2,10 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::{Diagnostic, Outcome};
 use crate::eval::{Call, Definition, define};
-use crate::tree::Builtin;
-use crate::tree::Relation;
+use crate::tree::{Builtin, Relation};
 use crate::value::{self, Set, Value};
 
 pub const ENTRIES: &[Definition] = &[

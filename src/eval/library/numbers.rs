@@ -3,8 +3,7 @@
 use num_bigint::BigUint;
 use num_integer::Roots;
 
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::StopToken;
+use crate::base::{Diagnostic, Outcome, StopToken};
 use crate::eval::{Call, Definition, define};
 use crate::tree::Builtin;
 use crate::value::{Number, Value, primes};

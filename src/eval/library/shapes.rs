@@ -1,6 +1,6 @@
 //! Drawings, polyominoes and the pieces of a dissection.
 
-use crate::base::fault::Outcome;
+use crate::base::Outcome;
 use crate::eval::{Call, Definition, define};
 use crate::tree::Builtin;
 use crate::value::domain::shape;

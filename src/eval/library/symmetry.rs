@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::{Diagnostic, Outcome};
 use crate::eval::{Call, Definition, define};
 use crate::tree::Builtin;
 use crate::value::{Bounds, Collated, Group, Isometry, Set, Transform, Value, graphs};

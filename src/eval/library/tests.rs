@@ -7,7 +7,7 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::{Definition, PRELUDE, topics};
-use crate::base::limits::StopToken;
+use crate::base::StopToken;
 use crate::eval::Call;
 use crate::query::{Answer, Interpreter, Method, Options};
 use crate::tree::{Operator, Relation};

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 
 use crate::api::Error;
-use crate::base::words::nearest;
+use crate::base::nearest;
 use crate::eval::library;
 use crate::render::style::{FAINT, QUESTION, STRONG, styled};
 use crate::render::text::{PAGE, indented, wrapped};
@@ -38,17 +38,10 @@ pub static ENTRIES: LazyLock<Vec<Entry>> =
 fn topics() -> Vec<(&'static str, Vec<Entry>)> {
     let built_in = library::topics().map(|(title, builtins)| {
         let entries = builtins.iter().map(|builtin| {
-            let joint = if builtin.is_value() { ": " } else { "" };
-            let forms = builtin
-                .signatures
-                .iter()
-                .map(|signature| format!("{}{joint}{signature}", builtin.id.name()));
-            Entry {
-                names: vec![builtin.id.name()],
-                forms: forms.collect(),
-                help: builtin.help.to_owned(),
-                example: Example::Fact(builtin.example),
-            }
+            let (name, joint) = (builtin.id.name(), if builtin.is_value() { ": " } else { "" });
+            let forms = builtin.signatures.iter().map(|it| format!("{name}{joint}{it}")).collect();
+            let (help, example) = (builtin.help.to_owned(), Example::Fact(builtin.example));
+            Entry { names: vec![name], forms, help, example }
         });
         (title, entries.collect())
     });
@@ -64,12 +57,8 @@ fn prelude() -> Vec<Entry> {
     for line in library::PRELUDE.lines() {
         if let Some(("let" | "def", definition)) = line.split_once(' ') {
             let names = syntax::tokens(definition).take(1).map(|token| token.text).collect();
-            entries.push(Entry {
-                names,
-                forms: vec![definition.to_owned()],
-                help: comment.join(" "),
-                example: Example::None,
-            });
+            let (forms, help) = (vec![definition.to_owned()], comment.join(" "));
+            entries.push(Entry { names, forms, help, example: Example::None });
         }
         match line.strip_prefix('#') {
             Some(words) => comment.push(words.trim()),
@@ -82,20 +71,12 @@ fn prelude() -> Vec<Entry> {
 /// Every name that there is help on, by topic, for a terminal.
 pub fn contents() -> String {
     let topics = topics().into_iter().map(|(title, entries)| {
-        let names = entries
-            .iter()
-            .flat_map(|entry| &entry.names)
-            .filter(|name| !name.contains(' '))
-            .unique()
-            .join(" ");
+        let names = entries.iter().flat_map(|entry| &entry.names);
+        let names = names.filter(|name| !name.contains(' ')).unique().join(" ");
         format!("{}\n{}", styled(STRONG, title), indented(&wrapped(&names, PAGE - 2).join("\n")))
     });
-    topics
-        .chain([styled(
-            FAINT,
-            "For more on one of these: `puz doc NAME`, or `:doc NAME` in the REPL.",
-        )])
-        .join("\n\n")
+    let more = "For more on one of these: `puz doc NAME`, or `:doc NAME` in the REPL.";
+    topics.chain([styled(FAINT, more)]).join("\n\n")
 }
 
 /// The help on a keyword, a function or a ready-made value, for a terminal.
@@ -120,24 +101,16 @@ impl Entry {
     fn for_terminal(&self) -> String {
         let mut body = wrapped(&self.help, PAGE - 2).join("\n");
         if let Example::Fact(example) | Example::File(example) = self.example {
-            body += &format!(
-                "\n\n{}",
-                indented(&example.lines().map(|line| styled(QUESTION, line)).join("\n"))
-            );
+            let example = example.lines().map(|line| styled(QUESTION, line)).join("\n");
+            body += &format!("\n\n{}", indented(&example));
         }
-        format!(
-            "{}\n{}",
-            self.forms.iter().map(|form| styled(STRONG, form)).join("\n"),
-            indented(&body)
-        )
+        let forms = self.forms.iter().map(|form| styled(STRONG, form)).join("\n");
+        format!("{forms}\n{}", indented(&body))
     }
 
     fn for_manual(&self) -> String {
-        let head = format!(
-            "{}<br>\n{}",
-            self.forms.iter().map(|form| format!("**`{form}`**")).join("<br>\n"),
-            self.help
-        );
+        let forms = self.forms.iter().map(|form| format!("**`{form}`**")).join("<br>\n");
+        let head = format!("{forms}<br>\n{}", self.help);
         match self.example {
             Example::None => head,
             Example::Fact(fact) if !fact.contains('\n') => format!("{head}<br>\nExample: `{fact}`"),

@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::host::HOST;
-use crate::base::source::Source;
+use crate::base::{HOST, Source};
 
 /// One is shared by all the states from a `:load` or `:reset` to the next, so that `:undo` brings back the right one.
 #[derive(Default)]

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::mentions::{Mention, Mentions, Space};
-use crate::base::host::HOST;
-use crate::syntax::tree::{Action, Form};
+use crate::base::HOST;
+use crate::syntax::tree::{Action, Form, Statement};
 use crate::syntax::{self, Token, TokenKind, tokens};
 use crate::value::Value;
 
@@ -37,17 +37,12 @@ pub struct Line {
 impl Line {
     /// The statements of a text, or None if it has a mistake of syntax. A bare expression becomes a `print`.
     pub fn all_of(text: &str) -> Option<Vec<Line>> {
-        let spans = syntax::with_deep_stack(|| {
-            let statements = syntax::parse(text, 0, true).ok()?;
-            let is_bare = |action: &Action, start| matches!(action, Action::Print(value, _) if value.span.start == start);
-            Some(
-                statements
-                    .iter()
-                    .map(|statement| {
-                        (statement.span, is_bare(&statement.action, statement.span.start))
-                    })
-                    .collect_vec(),
-            )
+        let outline = |statement: &Statement| match &statement.action {
+            Action::Print(value, _) => (statement.span, value.span.start == statement.span.start),
+            _ => (statement.span, false),
+        };
+        let spans: Vec<_> = syntax::with_deep_stack(|| {
+            Some(syntax::parse(text, 0, true).ok()?.iter().map(outline).collect())
         })?;
         let (mut lines, mut read) = (Vec::new(), 0);
         for (span, is_bare) in spans {
@@ -55,18 +50,13 @@ impl Line {
             let line_end = text[end..].find('\n').map_or(text.len(), |length| end + length);
             let code = format!("{}{}", if is_bare { "print " } else { "" }, &text[start..end]);
             let above = text.get(read..start)?.trim_end_matches([' ', '\t']).to_owned();
-            lines.push(Line {
-                above,
-                beside: text[end..line_end].trim_end().to_owned(),
-                ..Line::new(code)
-            });
+            let beside = text[end..line_end].trim_end().to_owned();
+            lines.push(Line { above, beside, ..Line::new(code) });
             read = text.len().min(line_end + 1);
         }
         if !text[read..].trim().is_empty() {
-            lines.push(Line {
-                beside: text[read..].trim_end().to_owned(),
-                ..Line::new(String::new())
-            });
+            let beside = text[read..].trim_end().to_owned();
+            lines.push(Line { beside, ..Line::new(String::new()) });
         }
         Some(lines)
     }

@@ -89,19 +89,15 @@ impl<'s> Walk<'s> {
             }
             Action::Ask(question) => {
                 self.declare(Space::Value, &question.name);
-                self.mentions
-                    .used
-                    .extend(question.given.iter().map(|(name, _)| mention(Space::Value, name)));
+                let names = question.given.iter().map(|(name, _)| mention(Space::Value, name));
+                self.mentions.used.extend(names);
                 let given = question.given.iter().map(|(_, value)| value);
                 let up_to =
                     question.up_to.iter().flat_map(|(group, of)| [group].into_iter().chain(of));
                 let clauses = question.conditions.iter().chain(up_to).chain(&question.showing);
                 let objective = question.objective.iter().map(|(_, value)| value);
-                let values = given
-                    .chain(clauses)
-                    .chain(objective)
-                    .chain(&question.by)
-                    .chain(&question.distinct);
+                let keys = question.by.iter().chain(&question.distinct);
+                let values = given.chain(clauses).chain(objective).chain(keys);
                 values.for_each(|value| self.expression(value));
                 self.claim(question.claim.as_ref());
             }
@@ -177,10 +173,8 @@ impl<'s> Walk<'s> {
     fn expression(&mut self, expression: &Expression<'s>) {
         let parts: Vec<&Expression> = match &expression.form {
             Form::Name(text) if !self.locals.contains(text) => {
-                return self
-                    .mentions
-                    .used
-                    .push(mention(Space::Value, &Name { text, span: expression.span }));
+                let name = Name { text, span: expression.span };
+                return self.mentions.used.push(mention(Space::Value, &name));
             }
             Form::Comprehension(_, item, clauses) => {
                 return self.under(clauses, &mut std::iter::once(&**item));

@@ -14,15 +14,15 @@ use mentions::Mention;
 pub use script::Renamed;
 use state::{State, typed};
 
-use crate::api::{Error, Event, Interpreter, Options, Source};
-use crate::base::host::HOST;
+use crate::api::{Error, Interpreter, Options, Source};
+use crate::base::HOST;
 use crate::check::Mode;
+use crate::query::Sink;
 use crate::render::text::shortened;
 
 const MOST_TO_UNDO: usize = 200;
 
 type Done<T = ()> = Result<T, Vec<Error>>;
-type Sink<'a> = &'a mut dyn FnMut(Event);
 
 /// The state of a REPL. A name that is declared again is replaced, and all that was built on it follows.
 ///

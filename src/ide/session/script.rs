@@ -43,11 +43,9 @@ impl Script {
 
     /// Refuses a function that would hide the one that an earlier line called: in a file it is visible there too.
     pub fn admit(&self, new: &Line) -> Result<(), Error> {
-        let mut names = new
-            .mentions
-            .declared
-            .iter()
-            .filter(|name| name.space == Space::Function && self.declaration(name).is_none());
+        let is_new =
+            |name: &&Mention| name.space == Space::Function && self.declaration(name).is_none();
+        let mut names = new.mentions.declared.iter().filter(is_new);
         names.try_for_each(|name| match self.lines.iter().find(|line| line.uses(name)) {
             Some(line) => Err(would_change(name, line)),
             None => Ok(()),
@@ -70,12 +68,10 @@ impl Script {
                 return Err(mistake.with_hint("give the answer another name"));
             }
             Role::Question if !is_used => self.line(old).drop_name(),
-            _ => change.renamed.push(self.rename(
-                old,
-                &name,
-                &(0..self.lines.len()).collect_vec(),
-                new,
-            )),
+            _ => {
+                let all = (0..self.lines.len()).collect_vec();
+                change.renamed.push(self.rename(old, &name, &all, new));
+            }
         }
         Ok(change)
     }
@@ -163,10 +159,9 @@ impl Script {
     fn rename(&mut self, old: usize, name: &Mention, users: &[usize], new: &mut Line) -> Renamed {
         let spare = self.spare_name(name);
         self.line(old).rename_declaration(name, &spare);
-        users
-            .iter()
-            .filter(|&&at| at > old)
-            .for_each(|&at| self.line(at).rename_uses(name, &spare));
+        for &at in users.iter().filter(|&&at| at > old) {
+            self.line(at).rename_uses(name, &spare);
+        }
         new.rename_uses(name, &spare);
         Renamed { name: name.name.clone(), spare }
     }
@@ -205,11 +200,8 @@ impl Script {
     fn set_aside(&mut self, mut start: usize) -> usize {
         let is_function = |name: &&Mention| name.space == Space::Function;
         let calls = |line: &Line, later: &[Rc<Line>]| {
-            later
-                .iter()
-                .flat_map(|other| &other.mentions.declared)
-                .filter(is_function)
-                .any(|name| line.uses(name))
+            let declared = later.iter().flat_map(|other| &other.mentions.declared);
+            declared.filter(is_function).any(|name| line.uses(name))
         };
         while let Some(caller) =
             self.lines[..start].iter().position(|line| calls(line, &self.lines[start..]))
@@ -225,10 +217,8 @@ impl Script {
             let asked = &later[..later.iter().rposition(matters).map_or(0, |last| last + 1)];
             let body: String = asked.iter().filter_map(|line| line.within_a_block()).collect();
             self.versions += 1;
-            self.lines.push(Rc::new(Line::new(format!(
-                "case \"earlier {}\" {{\n{body}}}",
-                self.versions
-            ))));
+            let case = format!("case \"earlier {}\" {{\n{body}}}", self.versions);
+            self.lines.push(Rc::new(Line::new(case)));
         }
         for mut line in later.into_iter().filter(|line| line.lasts()) {
             if line.role == Role::Question {

@@ -11,7 +11,7 @@ use super::mentions::Mention;
 use super::script::{Change, Renamed, Script};
 use super::{Done, Sink};
 use crate::api::{Error, Event, Interpreter, Options, Source};
-use crate::base::host::HOST;
+use crate::base::HOST;
 use crate::check::Mode;
 
 /// A statement that took longer is not run again for a change below it.
@@ -145,11 +145,8 @@ impl State {
 
     /// Runs those of the lines that leave something behind.
     fn run_again(&mut self, lines: &[&Line], sink: Sink) -> Done {
-        let text: String = lines
-            .iter()
-            .filter(|line| line.lasts())
-            .map(|line| format!("{}\n", line.code))
-            .collect();
+        let lasting = lines.iter().filter(|line| line.lasts());
+        let text: String = lasting.map(|line| format!("{}\n", line.code)).collect();
         let mut answers = |event| {
             if let Event::Answer(_) = event {
                 sink(event);

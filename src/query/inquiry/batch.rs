@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::job::Job;
 use super::results::{Results, Values};
 use super::searcher::{Purpose, Searcher, Survey};
-use crate::base::host::{HOST, Instant};
+use crate::base::{HOST, Instant};
 use crate::compile::{Puzzle, Variable};
 use crate::engine::EngineName;
 use crate::search::ThreadPool;

@@ -3,7 +3,7 @@
 use super::job::{Job, Marks, Want, constant};
 use super::results::{Results, Values};
 use super::verify::{self, Verifier};
-use crate::base::fault::Outcome;
+use crate::base::Outcome;
 use crate::compile::{Problem, Puzzle, Rule};
 use crate::engine::Plan;
 use crate::eval::Evaluator;
@@ -92,12 +92,8 @@ impl<'a> Collector<'a> {
             Entering::Weighed => self.results.add(marks, weight),
             Entering::Whole => {
                 let group = job.group.as_ref().filter(|_| job.want != Want::One);
-                let identity = verify::identity(
-                    marks.distinction.take(),
-                    group,
-                    &mut values,
-                    problem.token(),
-                )?;
+                let (distinction, token) = (marks.distinction.take(), problem.token());
+                let identity = verify::identity(distinction, group, &mut values, token)?;
                 self.results.record(marks, identity, values)?;
             }
             Entering::IfLeast(group) => {
@@ -159,10 +155,8 @@ impl Tally for Collector<'_> {
         if self.unreported >= divisor && self.brief.job.want != Want::One {
             let found = u64::try_from(self.unreported / divisor).unwrap_or(u64::MAX);
             self.unreported %= divisor;
-            self.brief
-                .problem
-                .token()
-                .report(|progress| progress.solutions = progress.solutions.saturating_add(found));
+            let token = self.brief.problem.token();
+            token.report(|progress| progress.solutions = progress.solutions.saturating_add(found));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::base::source::Span;
+use crate::base::Span;
 use crate::compile::Problem;
 use crate::engine::{EngineName, Planned};
 use crate::value::Value;
@@ -30,11 +30,10 @@ impl PlanSummary {
     }
 
     fn add_variables(&mut self, problem: &Problem) {
-        let described = problem
-            .variables
-            .iter()
-            .map(|variable| (variable.name.clone(), Value::from(variable.domain.clone()).brief()));
-        self.variables.extend(described);
+        for variable in &problem.variables {
+            let domain = Value::from(variable.domain.clone()).brief();
+            self.variables.push((variable.name.clone(), domain));
+        }
     }
 
     pub fn measure(&mut self, problem: &Problem) {

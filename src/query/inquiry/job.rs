@@ -1,6 +1,6 @@
 //! One pass over the solutions of a puzzle: how they are sorted, and how many are wanted.
 
-use crate::base::fault::Outcome;
+use crate::base::Outcome;
 use crate::compile::{Problem, traps};
 use crate::eval::Evaluator;
 use crate::tree::Term;

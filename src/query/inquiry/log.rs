@@ -4,8 +4,7 @@
 
 use super::results::Results;
 use super::searcher::Survey;
-use crate::base::fault::{Diagnostic, Fault, Outcome};
-use crate::base::limits::Stop;
+use crate::base::{Diagnostic, Fault, Outcome, Stop};
 use crate::engine::Plan;
 use crate::query::journal::records::{Bookmark, Finished, StoredSurvey, Walk};
 use crate::query::journal::{Page, digest};
@@ -28,12 +27,8 @@ pub struct Log {
 /// All but certainly different for two plans whose trees differ.
 pub fn signature(plan: Option<&Plan>) -> String {
     let numbers = plan.iter().flat_map(|plan| {
-        let terms = [
-            plan.divisor,
-            plan.unchecked.len() as u64,
-            plan.scored.into(),
-            plan.counts_classes.into(),
-        ];
+        let Plan { divisor, scored, counts_classes, .. } = **plan;
+        let terms = [divisor, plan.unchecked.len() as u64, scored.into(), counts_classes.into()];
         plan.search.walker().signature().into_iter().chain(terms)
     });
     digest(&numbers.flat_map(u64::to_le_bytes).collect::<Vec<u8>>())
@@ -49,22 +44,14 @@ impl Survey {
     fn stored(&self, build: &str, nodes: u64) -> Option<StoredSurvey> {
         let Survey { is_staged, has_rows_apart, .. } = *self;
         let (rows, impossibility) = (self.results.stored()?, self.impossibility.clone());
-        Some(StoredSurvey {
-            build: build.into(),
-            rows,
-            is_staged,
-            has_rows_apart,
-            impossibility,
-            nodes,
-        })
+        let build = build.into();
+        Some(StoredSurvey { build, rows, is_staged, has_rows_apart, impossibility, nodes })
     }
 
     pub fn restored(stored: &StoredSurvey, room: usize) -> Outcome<Survey> {
         let StoredSurvey { is_staged, has_rows_apart, .. } = *stored;
-        let (results, impossibility) = (
-            Results::restored(&stored.rows, room).ok_or_else(unreadable)?,
-            stored.impossibility.clone(),
-        );
+        let results = Results::restored(&stored.rows, room).ok_or_else(unreadable)?;
+        let impossibility = stored.impossibility.clone();
         Ok(Survey { results, is_staged, has_rows_apart, impossibility, ..Survey::new(room) })
     }
 }
@@ -135,10 +122,9 @@ impl Log {
             Some(walk) if walk.signature != signature || walk.floor != floor => self.stale(),
             Some(walk) if walk.stretches.is_empty() => Ok(None),
             Some(walk) => {
-                let stretches = walk
-                    .stretches
-                    .iter()
-                    .map(|stretch| stretch.try_map(|rows| Results::restored(rows, room)));
+                let stretches = walk.stretches.iter();
+                let stretches =
+                    stretches.map(|stretch| stretch.try_map(|rows| Results::restored(rows, room)));
                 Ok(Some((stretches.collect::<Option<_>>().ok_or_else(unreadable)?, walk.nodes)))
             }
             None => {
@@ -155,11 +141,8 @@ impl Log {
         results: impl Fn(&T) -> &Results,
         nodes: u64,
     ) {
-        match stretches
-            .iter()
-            .map(|stretch| stretch.try_map(|tally| results(tally).stored()))
-            .collect()
-        {
+        let stored = |stretch: &Stretch<T>| stretch.try_map(|tally| results(tally).stored());
+        match stretches.iter().map(stored).collect() {
             Some(stretches) => {
                 let walk = &mut self.mark.walks[self.walks - 1];
                 (walk.stretches, walk.nodes) = (stretches, nodes);

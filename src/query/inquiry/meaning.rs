@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::compile::Puzzle;
+use crate::base::listed;
+use crate::compile::{Puzzle, Unknown};
 use crate::eval::Evaluator;
 use crate::tree::{Acting, DomainForm, Kind, Question, Sense, Term, Verb};
 use crate::value::{Domain, KindMask, Number, Turning, Value};
@@ -13,14 +14,11 @@ pub fn sentences(question: &Question, puzzle: &Puzzle, order: Option<&Number>) -
     let is_counted = matches!(question.verb, Verb::Count | Verb::List);
     let mut sentences = Vec::new();
     if is_counted && !puzzle.unknowns.is_empty() {
-        let names = puzzle
-            .unknowns
-            .iter()
-            .map(|unknown| format!("`{}`", unknown.name(environment)))
-            .collect_vec();
+        let name = |unknown: &Unknown| format!("`{}`", unknown.name(environment));
+        let names = puzzle.unknowns.iter().map(name).collect_vec();
         sentences.push(match &question.distinct {
             Some(term) => format!("Solutions with equal {} count as one.", written(term)),
-            None => format!("One solution is a value of {}.", listed(&names)),
+            None => format!("One solution is a value of {}.", listed(&names, "and")),
         });
     }
     let mut holds_cells = false;
@@ -48,12 +46,10 @@ pub fn sentences(question: &Question, puzzle: &Puzzle, order: Option<&Number>) -
         let acting =
             |Acting { group, of }: &Acting| [group].into_iter().chain(of).map(written).join(" of ");
         let groups = question.up_to.iter().map(acting).collect_vec();
-        sentences.push(format!("Those that differ only by {} count as one.", listed(&groups)));
-        sentences.extend(
-            order.map(|order| {
-                format!("The group has order {}.", Value::from(order.clone()).brief())
-            }),
-        );
+        sentences
+            .push(format!("Those that differ only by {} count as one.", listed(&groups, "and")));
+        let order = order.map(|order| Value::from(order.clone()).brief());
+        sentences.extend(order.map(|order| format!("The group has order {order}.")));
     } else if is_counted && holds_cells && question.distinct.is_none() {
         sentences.push("Rotations and reflections count separately.".into());
     }
@@ -80,13 +76,6 @@ pub fn optimum(
 
 fn written(puzzle: &Puzzle, term: &Term) -> String {
     format!("`{}`", puzzle.environment.program.sources.text(term.span).split_whitespace().join(" "))
-}
-
-fn listed(items: &[String]) -> String {
-    match items {
-        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
-        _ => items.concat(),
-    }
 }
 
 fn direction(is_closed: bool, has_start: bool) -> String {

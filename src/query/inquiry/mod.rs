@@ -28,7 +28,7 @@ use job::{Job, Want};
 use searcher::Survey;
 pub use searcher::{Purpose, Searcher};
 
-use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::{Diagnostic, Outcome};
 use crate::compile::{Compiled, Puzzle, Rule};
 use crate::tree::{Kind, Question, Relation, Sense, Term, Verb};
 use crate::value::Value;
@@ -61,9 +61,9 @@ impl Inquiry {
         for (global, term) in &question.given {
             let given = super::constant(&environment, term, "`verify` is given")?;
             let unknown = puzzle.unknowns.iter_mut().find(|unknown| unknown.global == *global);
-            unknown
-                .into_iter()
-                .for_each(|unknown| unknown.given = Some((given.clone(), term.span)));
+            if let Some(unknown) = unknown {
+                unknown.given = Some((given, term.span));
+            }
         }
         puzzle.rules.extend(
             question.conditions.iter().map(|term| Rule { term: term.clone(), span: term.span }),
@@ -86,11 +86,8 @@ impl Inquiry {
     /// The same question as a `list` of at most so many solutions in each row.
     pub fn listing(&self, most: usize) -> Inquiry {
         let question = Arc::new(Question { verb: Verb::List, ..Question::clone(&self.question) });
-        Inquiry {
-            question,
-            puzzle: self.puzzle.clone(),
-            job: Job { want: Want::List(most), ..self.job.clone() },
-        }
+        let job = Job { want: Want::List(most), ..self.job.clone() };
+        Inquiry { question, puzzle: self.puzzle.clone(), job }
     }
 
     /// The same question, once its optimum is known to be this.
@@ -104,11 +101,8 @@ impl Inquiry {
 
     /// The rules that are searched: a solution needs a value for `by` and `distinct`, even while they are set aside.
     fn searched_puzzle(&self) -> Puzzle {
-        [&self.job.by, &self.job.distinct]
-            .into_iter()
-            .flatten()
-            .map(definedness)
-            .fold(self.puzzle.clone(), Puzzle::with_rule)
+        let marks = self.job.by.iter().chain(&self.job.distinct);
+        marks.map(definedness).fold(self.puzzle.clone(), Puzzle::with_rule)
     }
 
     /// The solver finds the optimum first, and only then counts the solutions that have it.
@@ -127,10 +121,8 @@ impl Inquiry {
         let Some((sense, written)) = self.question.objective.as_ref().filter(|_| is_two_passes)
         else {
             let phase = if job.objective.is_some() { Phase::Seeking } else { Phase::Counting };
-            return Ok((
-                searcher.survey(&puzzle, if job.want == Want::One { &seeking } else { job })?,
-                phase,
-            ));
+            let job = if job.want == Want::One { &seeking } else { job };
+            return Ok((searcher.survey(&puzzle, job)?, phase));
         };
         let optima = searcher.survey(&puzzle, &seeking)?;
         if optima.stopped.is_some() || optima.results.rows.is_empty() {
@@ -144,13 +136,11 @@ impl Inquiry {
             |rules: Vec<Term>| rules.into_iter().fold(puzzle.clone(), Puzzle::with_rule);
         let puzzles: Vec<Puzzle> = match &job.by {
             Some(by) if !optima.has_rows_apart || optima.is_staged => {
-                let table = Kind::Constant(Value::Map(
-                    rows.filter_map(|(key, optimum)| Some((key?, optimum))).collect(),
-                ));
-                let optimum = Kind::Index(table.at(by.span), by.clone()).at(by.span);
-                vec![at_optimum(vec![
-                    Kind::Compare(Relation::Equal, written.clone(), optimum).at(written.span),
-                ])]
+                let table = rows.filter_map(|(key, optimum)| Some((key?, optimum))).collect();
+                let table = Kind::Constant(Value::Map(table)).at(by.span);
+                let optimum = Kind::Index(table, by.clone()).at(by.span);
+                let rule = Kind::Compare(Relation::Equal, written.clone(), optimum);
+                vec![at_optimum(vec![rule.at(written.span)])]
             }
             by => {
                 let rules = |(key, optimum): (Option<Value>, Value)| {

@@ -3,7 +3,7 @@
 use super::job::{Job, Marks};
 use super::results::{Entry, Key};
 use super::verify::Verifier;
-use crate::base::fault::{Fault, Outcome};
+use crate::base::{Fault, Outcome};
 use crate::compile::{Puzzle, reaches};
 use crate::eval::{Binding, Environment};
 use crate::query::{Chosen, Solution};
@@ -21,10 +21,8 @@ pub struct Presenter<'a> {
 /// Whether a picture of a solution would want it: the rows of a plantation, or the graph that is coloured.
 fn is_guide(environment: &Environment, node: &Node) -> bool {
     let is_off_board = |value: &Value| {
-        value
-            .as_graph()
-            .and_then(|graph| graph.nodes().first())
-            .is_some_and(|node| node.as_cell().is_none())
+        let first = value.as_graph().and_then(|graph| graph.nodes().first());
+        first.is_some_and(|node| node.as_cell().is_none())
     };
     match &node.kind {
         Kind::Global(global) => {
@@ -77,21 +75,19 @@ impl<'a> Presenter<'a> {
     /// The one that the verifier holds.
     fn solution(&mut self) -> Outcome<Solution> {
         let (environment, evaluator) = (&self.puzzle.environment, &mut self.verifier.evaluator);
-        let mut solution =
-            Solution { unknowns: Vec::new(), showing: Vec::new(), guides: Vec::new() };
+        let mut solution = Solution::default();
         for unknown in &self.puzzle.unknowns {
             let domain = evaluator.value(&unknown.domain)?;
+            let name = unknown.name(environment).to_owned();
             solution.unknowns.push(Chosen {
-                name: unknown.name(environment).to_owned(),
+                name,
                 value: evaluator.value(&unknown.term())?,
                 domain,
             });
         }
         for term in self.showing {
-            solution.showing.push((
-                environment.program.sources.text(term.span).to_owned(),
-                evaluator.defined_value(term)?,
-            ));
+            let text = environment.program.sources.text(term.span);
+            solution.showing.push((text.to_owned(), evaluator.defined_value(term)?));
         }
         for guide in &self.guides {
             match evaluator.value(guide) {

@@ -8,9 +8,7 @@ use super::results::{Entry, Key, Values};
 use super::searcher::{Purpose, Searcher, Stream, Survey};
 use super::verify::{self, Verifier};
 use super::{Inquiry, Phase, meaning, signed, unsat_core, violation};
-use crate::base::fault::{Fault, Outcome};
-use crate::base::host::HOST;
-use crate::base::limits::{Progress, Stop, StopToken};
+use crate::base::{Fault, HOST, Outcome, Progress, Stop, StopToken};
 use crate::query::{Finding, Reason, Reply, Row, Solution};
 use crate::tree::{Sense, Verb};
 use crate::value::{Collated, Value};
@@ -83,22 +81,14 @@ impl Inquiry {
             }
             rows.push((key, entry, solutions));
         }
-        let best = survey
-            .results
-            .best()
-            .filter(|_| self.job.by.is_none())
-            .and_then(|best| self.optimum(best));
+        let best = survey.results.best().filter(|_| self.job.by.is_none());
+        let best = best.and_then(|best| self.optimum(best));
         let is_proven = survey.stopped.is_none() || phase == Phase::Counting;
         let optimum = meaning::optimum(&self.question, &self.puzzle, best, is_proven);
         let meaning = optimum.into_iter().chain(meaning).collect();
         let finding = |entry| self.finding(entry, &survey, phase);
-        let mut reply = Reply {
-            stopped: survey.stopped,
-            meaning,
-            group_order,
-            nodes: searcher.nodes,
-            ..Reply::of(Finding::Some)
-        };
+        let (stopped, nodes) = (survey.stopped, searcher.nodes);
+        let mut reply = Reply { stopped, meaning, group_order, nodes, ..Reply::default() };
         if self.job.by.is_some() {
             let row = |(Collated(key), entry, solutions): (&Key, _, _)| {
                 Some(Row { key: key.clone()?, finding: finding(Some(entry)), solutions })
@@ -129,16 +119,13 @@ impl Inquiry {
         let puzzle = self.puzzle.stopped_by(grace);
         let stream = move |entry: &Entry| {
             let mut solutions = Vec::new();
-            let presented = Presenter::new(&puzzle, &self.job, &self.question.showing).present(
-                &Collated(None),
-                entry,
-                &mut |solution| {
-                    solutions.push(solution);
-                    if solutions.len() == SHOWN_AT_ONCE {
-                        show(std::mem::take(&mut solutions));
-                    }
-                },
-            );
+            let mut presenter = Presenter::new(&puzzle, &self.job, &self.question.showing);
+            let presented = presenter.present(&Collated(None), entry, &mut |solution| {
+                solutions.push(solution);
+                if solutions.len() == SHOWN_AT_ONCE {
+                    show(std::mem::take(&mut solutions));
+                }
+            });
             show(solutions);
             presented
         };
@@ -186,11 +173,8 @@ impl Inquiry {
                     self.question.objective.iter().map(|(_, term)| super::definedness(term));
                 let puzzle =
                     defined.fold(self.searched_puzzle(), crate::compile::Puzzle::with_rule);
-                unsat_core::unsat_core(
-                    &puzzle,
-                    &searcher.pool,
-                    (CORE_TIME + searched_for).min(MOST_CORE_TIME),
-                )
+                let budget = (CORE_TIME + searched_for).min(MOST_CORE_TIME);
+                unsat_core::unsat_core(&puzzle, &searcher.pool, budget)
             }
             (None, _) => Reason::saying("no solution exists".into()),
         }
@@ -214,11 +198,8 @@ impl Inquiry {
         }
         for solution in solutions {
             if !known.contains(&Collated(self.identity(&solution)?)) {
-                return Ok(Some(Reply {
-                    solutions: vec![solution],
-                    nodes: reply.nodes,
-                    ..Reply::of(Finding::Some)
-                }));
+                let solutions = vec![solution];
+                return Ok(Some(Reply { solutions, nodes: reply.nodes, ..Reply::default() }));
             }
         }
         Ok(reply.stopped.filter(|&stop| stop != Stop::Enough).map(Reply::open))
@@ -227,13 +208,8 @@ impl Inquiry {
     fn identity(&self, solution: &Solution) -> Outcome<(Option<Value>, Value)> {
         let values: Values = solution.unknowns.iter().map(|chosen| chosen.value.clone()).collect();
         let marks = Verifier::new(&self.puzzle).judge(&values, &self.job)?.unwrap_or_default();
-        let token = &self.puzzle.environment.token;
-        let identity = verify::identity(
-            marks.distinction,
-            self.job.group.as_ref(),
-            || Ok(values.clone()),
-            token,
-        )?;
+        let (group, token) = (self.job.group.as_ref(), &self.puzzle.environment.token);
+        let identity = verify::identity(marks.distinction, group, || Ok(values.clone()), token)?;
         Ok((marks.key, identity.unwrap_or_else(|| Value::tuple(values))))
     }
 }

@@ -9,8 +9,7 @@ use num_rational::Ratio;
 use rustc_hash::FxHashSet;
 
 use super::job::Marks;
-use crate::base::fault::Outcome;
-use crate::base::host::HOST;
+use crate::base::{HOST, Outcome};
 use crate::query::journal::records::{StoredRow, StoredSolution};
 use crate::value::stored::Stored;
 use crate::value::{Collated, Value};
@@ -23,7 +22,7 @@ pub type Values = Vec<Value>;
 /// The value of `by`, if there is one.
 pub type Key = Collated<Option<Value>>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Results {
     /// How many solutions each row keeps.
     room: usize,

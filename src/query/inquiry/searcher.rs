@@ -5,8 +5,7 @@ use super::job::Job;
 use super::log::Log;
 use super::results::{Entry, Results};
 use super::verify::Verifier;
-use crate::base::fault::{Diagnostic, Fault, Outcome};
-use crate::base::limits::Stop;
+use crate::base::{Diagnostic, Fault, Outcome, Stop};
 use crate::compile::Puzzle;
 use crate::engine::EngineName;
 use crate::query::journal::Page;
@@ -52,6 +51,7 @@ pub struct Searcher<'a> {
 }
 
 /// What came of a job.
+#[derive(Default)]
 pub struct Survey {
     pub results: Results,
     /// What the stage at hand has found.
@@ -73,18 +73,7 @@ pub struct Survey {
 
 impl Survey {
     pub fn new(room: usize) -> Survey {
-        let (results, pending) = (Results::new(room), Results::new(room));
-        Survey {
-            results,
-            pending,
-            stopped: None,
-            is_staged: false,
-            impossibility: None,
-            ceiling: None,
-            has_rows_apart: false,
-            is_abridged: false,
-            remarks: Vec::new(),
-        }
+        Survey { results: Results::new(room), pending: Results::new(room), ..Survey::default() }
     }
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::job::{Job, Want};
 use super::searcher::{Purpose, Searcher};
-use crate::base::host::HOST;
+use crate::base::HOST;
 use crate::compile::{Puzzle, Rule};
 use crate::query::{Quote, Reason};
 use crate::search::ThreadPool;

@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use crate::base::fault::{Diagnostic, Fault, Outcome};
-use crate::base::source::Span;
+use crate::base::{Diagnostic, Fault, Outcome, Span, refuse};
 use crate::compile::{Puzzle, Unknown, traps};
 use crate::eval::Evaluator;
 use crate::query::constant;
@@ -101,21 +100,19 @@ impl Action {
                 .map_err(|fault| fault.or_at(named.span))?;
         }
         if acting.of.is_none() {
-            let holder = question
-                .distinct
-                .as_ref()
-                .map_or("the unknowns hold", |_| "the value of `distinct` holds");
+            let holder = match question.distinct {
+                None => "the unknowns hold",
+                Some(_) => "the value of `distinct` holds",
+            };
             let held = parts.iter().map(Part::kind_mask).collect();
             group.check_held(held, holder).map_err(|fault| fault.or_at(span))?;
             check_no_quantity_is_renamed(&group, parts, question, puzzle)
                 .map_err(|fault| fault.or_at(span))?;
         }
         for (part, _) in parts.iter().zip(&scope).filter(|(_, is_in_scope)| **is_in_scope) {
-            let grounds = part.sample.iter().flat_map(Domain::grounds).map(Value::from);
-            grounds
-                .into_iter()
-                .try_for_each(|ground| check_permutes(&group, &ground))
-                .map_err(|fault| fault.or_at(span))?;
+            for ground in part.sample.iter().flat_map(Domain::grounds) {
+                check_permutes(&group, &ground.into()).map_err(|fault| fault.or_at(span))?;
+            }
         }
         // It is all one whether it acts on a part that holds nothing for it, and the whole is quicker to search.
         for (is_in_scope, part) in scope.iter_mut().zip(parts) {
@@ -136,10 +133,8 @@ impl Action {
             "two groups move {} here, in some of the same unknowns but not all",
             kinds.words()
         );
-        Err(Diagnostic::new(message)
-            .hint("give both the same `of`, or give them different unknowns")
-            .at(self.span.through(other.span))
-            .into())
+        let hint = "give both the same `of`, or give them different unknowns";
+        Err(Diagnostic::new(message).hint(hint).at(self.span.through(other.span)).into())
     }
 }
 
@@ -160,9 +155,7 @@ fn check_permutes(group: &Group, held: &Value) -> Outcome<()> {
             }
             _ => continue,
         };
-        return Err(Diagnostic::new(message)
-            .hint("take the group from the board that the unknown is on")
-            .into());
+        return refuse(message, "take the group from the board that the unknown is on");
     }
     Ok(())
 }
@@ -181,7 +174,8 @@ fn check_no_quantity_is_renamed(
     };
     let objective = question.objective.as_ref().map(|(_, term)| term).filter(|_| parts.len() > 1);
     let quantities = traps::quantities(puzzle, objective)?;
-    let Some(&(quantity, _)) = quantities.iter().find(|(unknown, _)| is_renamed(&unknown.term()))
+    let Some(&(quantity, role)) =
+        quantities.iter().find(|(unknown, _)| is_renamed(&unknown.term()))
     else {
         return Ok(());
     };
@@ -195,14 +189,9 @@ fn check_no_quantity_is_renamed(
         [only] => only.clone(),
         several => format!("({})", several.join(", ")),
     };
-    let role =
-        quantities.iter().find(|(other, _)| other.global == quantity.global).map_or("", |it| it.1);
-    Err(Diagnostic::new(format!(
-        "this would rename the numbers of `{}`, which is {role}",
-        name(quantity)
-    ))
-    .hint(format!("say whose values are labels, by adding `of {labels}` after the group"))
-    .into())
+
+    let hint = format!("say whose values are labels, by adding `of {labels}` after the group");
+    refuse(format!("this would rename the numbers of `{}`, which is {role}", name(quantity)), hint)
 }
 
 fn items(term: &Term) -> Vec<Term> {

@@ -4,8 +4,7 @@ use std::ops::ControlFlow;
 
 use super::job::{Job, Marks, Want};
 use super::results::{Results, Values};
-use crate::base::fault::Outcome;
-use crate::base::limits::StopToken;
+use crate::base::{Outcome, StopToken};
 use crate::compile::{Puzzle, Rule};
 use crate::eval::Evaluator;
 use crate::value::{Collate, Equivalence, Flow, GO_ON, Transform, Value};
@@ -30,11 +29,8 @@ impl<'a> Verifier<'a> {
             let Some(domain) = unknown.domain(&mut self.evaluator)? else { return Ok(None) };
             // An image of a route lies on the image of its graph, so it must be taken back.
             let Ok(adopted) = domain.adopt(value, self.token())? else { return Ok(None) };
-            let given = unknown
-                .given
-                .as_ref()
-                .map(|(given, _)| domain.adopt(given, self.token()))
-                .transpose()?;
+            let given = unknown.given.as_ref().map(|(given, _)| domain.adopt(given, self.token()));
+            let given = given.transpose()?;
             let is_given = given.is_none_or(|given| given.is_ok_and(|given| given.equals(value)));
             if !adopted.equals(value) || !is_given {
                 return Ok(None);
@@ -86,11 +82,8 @@ impl<'a> Verifier<'a> {
                     identity(marks.distinction.take(), group, || Ok(values.clone()), token)?;
                 results.record(marks, identity, || Ok(values.clone()))?;
             }
-            return if job.ends_when_full() && results.is_full() {
-                Ok(ControlFlow::Break(()))
-            } else {
-                GO_ON
-            };
+            let is_done = job.ends_when_full() && results.is_full();
+            return if is_done { Ok(ControlFlow::Break(())) } else { GO_ON };
         };
         let Some(domain) = unknown.domain(&mut self.evaluator)? else { return GO_ON };
         let mut attempt = |value: Value| {

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use itertools::Itertools;
 
-use crate::base::fault::{Fault, Outcome};
+use crate::base::{Fault, Outcome};
 use crate::compile::Puzzle;
 use crate::eval::{Binding, Evaluator};
 use crate::query::{Quote, Reason};
@@ -97,13 +97,8 @@ fn explain(
             for (parameter, argument) in arguments.iter().enumerate() {
                 inside.set_local(parameter.into(), evaluator.value(argument)?, true);
             }
-            explain(
-                &mut inside,
-                &environment.program.functions[*function].body,
-                truth,
-                depth - 1,
-                clues,
-            )
+            let body = &environment.program.functions[*function].body;
+            explain(&mut inside, body, truth, depth - 1, clues)
         }
         Kind::Compare(_, left, right) => {
             for side in
@@ -162,28 +157,21 @@ fn library_clue(
     evaluator: &mut Evaluator,
 ) -> Outcome<Option<String>> {
     Ok(match (name, &argument) {
-        (Builtin::AllDifferent, items) => items
-            .items()?
-            .iter()
-            .duplicates_by(|&item| Collated(item))
-            .next()
-            .map(|twice| format!("{} comes twice", twice.brief())),
+        (Builtin::AllDifferent, items) => {
+            let twice = items.items()?.iter().duplicates_by(|&item| Collated(item)).next();
+            twice.map(|twice| format!("{} comes twice", twice.brief()))
+        }
         // Once false of a route's beginning, these stay false.
         (Builtin::Uncrossed | Builtin::Maximummer | Builtin::Minimummer, Value::Route(route)) => {
             let holds_so_far = |&moves: &usize| {
                 let (graph, arcs) = (route.graph().clone(), route.arcs()[..moves].to_vec());
                 let beginning =
                     Route::new(graph, route.kind(), Closure::Open, route.after(0), arcs);
-                let call = call.with_children(vec![
-                    Kind::Chosen(Value::Route(beginning.into())).at(call.span),
-                ]);
-                evaluator.holds(&call) == Ok(true)
+                let beginning = Kind::Chosen(Value::Route(beginning.into())).at(call.span);
+                evaluator.holds(&call.with_children(vec![beginning])) == Ok(true)
             };
             let place = (1..route.length()).collect_vec().partition_point(holds_so_far);
-            route
-                .moves()
-                .get(place)
-                .map(|step| format!("at move {}, {}", place + 1, Value::Move(step.clone())))
+            route.moves().get(place).map(|step| format!("at move {}, {step}", place + 1))
         }
         _ => None,
     })

@@ -9,8 +9,7 @@ use super::job::{Job, Want};
 use super::log::signature;
 use super::results::Results;
 use super::stage::{Stage, blank};
-use crate::base::fault::Outcome;
-use crate::base::host::HOST;
+use crate::base::{HOST, Outcome};
 use crate::compile::Problem;
 use crate::engine::Plan;
 use crate::search::{self, NO_FLOOR, Restarted, Score, Search, Stretch};
@@ -32,11 +31,8 @@ impl Stage<'_, '_> {
             (brief.job.room(), self.searcher.place.clone(), self.searcher.pool.clone());
         let collector = |results| Collector::new(brief, Some(plan), results);
         let fresh = |origin| collector(blank(room, place.as_deref(), origin));
-        let resumed = self
-            .searcher
-            .log
-            .as_mut()
-            .map(|log| log.begin_walk(signature(Some(plan)), floor, room));
+        let log = self.searcher.log.as_mut();
+        let resumed = log.map(|log| log.begin_walk(signature(Some(plan)), floor, room));
         let (mut stretches, mut nodes) = match (resumed.transpose()?.flatten(), self.searcher.shard)
         {
             (Some((stretches, nodes)), _) => {
@@ -57,15 +53,9 @@ impl Stage<'_, '_> {
                 Some(HOST.now()) >= pause_at && !(streams && found.results.rows.is_empty())
             };
             let should_pause = pause_at.map(|_| &should_pause as _);
-            let searched = Search {
-                tree: &*plan.search,
-                pool: &pool,
-                floor,
-                replay_floor,
-                fresh: &fresh,
-                should_pause,
-            }
-            .run(stretches);
+            let (tree, pool, fresh) = (&*plan.search, &pool, &fresh);
+            let search = Search { tree, pool, floor, replay_floor, fresh, should_pause };
+            let searched = search.run(stretches);
             stretches = searched.stretches;
             nodes += searched.nodes;
             self.searcher.nodes += searched.nodes;
@@ -103,14 +93,8 @@ impl Stage<'_, '_> {
     ) -> Outcome<bool> {
         let first = self.blank(0);
         let fresh = |_| Collector::new(brief, Some(plan), first.clone());
-        let search = Search {
-            tree: &*plan.search,
-            pool: &self.searcher.pool,
-            floor,
-            replay_floor: NO_FLOOR,
-            fresh: &fresh,
-            should_pause: None,
-        };
+        let (tree, pool, replay_floor) = (&*plan.search, &self.searcher.pool, NO_FLOOR);
+        let search = Search { tree, pool, floor, replay_floor, fresh: &fresh, should_pause: None };
         let searched = search.run_alone(nodes);
         self.searcher.nodes += searched.nodes;
         results.append(joined(searched.stretches, brief, plan));
@@ -132,18 +116,15 @@ impl Stage<'_, '_> {
 
     /// Finds the same solution in every shard.
     pub fn find_any(&mut self, brief: Brief, plan: &Plan, results: &mut Results) -> Outcome<()> {
-        let first_only = Job {
-            want: if self.job.want == Want::One { Want::One } else { Want::List(1) },
-            ..self.job.clone()
-        };
+        let want = if self.job.want == Want::One { Want::One } else { Want::List(1) };
+        let first_only = Job { want, ..self.job.clone() };
         let brief = Brief { job: &first_only, ends_when_full: true, is_shared: false, ..brief };
         if plan.deepen_to.is_some() {
             return self.deepen(brief, plan, NO_FLOOR, results);
         }
         let accept = |read: &[i64]| {
-            Ok(Collector::new(brief, Some(plan), Results::new(0))
-                .judge((plan.decode)(read))?
-                .is_some())
+            let mut collector = Collector::new(brief, Some(plan), Results::new(0));
+            Ok(collector.judge((plan.decode)(read))?.is_some())
         };
         let (restarted, nodes) = search::restart(&*plan.search, &self.searcher.pool, &accept);
         self.searcher.nodes += nodes;
@@ -226,10 +207,9 @@ impl Stage<'_, '_> {
 /// What the finished stretches found, with weights turned into counts.
 fn joined(stretches: Vec<Stretch<Collector>>, brief: Brief, plan: &Plan) -> Results {
     let mut results = Results::new(brief.job.room());
-    stretches
-        .into_iter()
-        .filter_map(Stretch::done)
-        .for_each(|collector| results.append(collector.results));
+    for collector in stretches.into_iter().filter_map(Stretch::done) {
+        results.append(collector.results);
+    }
     if matches!(brief.entering, Entering::Weighed) {
         results.divide(plan.divisor);
     }

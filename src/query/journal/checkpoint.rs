@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use super::records::Checkpoint;
 use super::{header, note_format};
-use crate::base::archive::{Archive, unreadable};
-use crate::base::fault::Diagnostic;
-use crate::base::host::{Entry, HOST, Instant, Writer};
+use crate::base::archive::unreadable;
+use crate::base::host::{Entry, Writer};
+use crate::base::{Archive, Diagnostic, HOST, Instant};
 
 const KIND: &str = "checkpoint";
 /// The time between saves grows with the run, from the first to the second of these.
@@ -54,11 +54,8 @@ impl CheckpointFile {
         }
         let (version, mut saved): (_, Checkpoint) =
             header::open(KIND, &bytes).map_err(|why| self.refusal(&why))?;
-        note_format(
-            &mut saved.formats,
-            version,
-            saved.finished.keys().chain(saved.unfinished.keys()),
-        );
+        let keys = saved.finished.keys().chain(saved.unfinished.keys());
+        note_format(&mut saved.formats, version, keys);
         let difference = if saved.puzzle != fresh.puzzle {
             "another puzzle, or this one before it was edited".into()
         } else if saved.call != fresh.call {

@@ -7,9 +7,8 @@ use super::checkpoint::replace;
 use super::header::VERSION;
 use super::page::question_of;
 use super::{Book, Journal, Page, digest};
-use crate::base::fault::{Diagnostic, Fault, Outcome};
-use crate::base::host::{Entry, HOST};
-use crate::base::limits::StopToken;
+use crate::base::host::Entry;
+use crate::base::{Diagnostic, Fault, HOST, Outcome, StopToken};
 use crate::engine::frontier::kernel::{Layer, LayerStore};
 
 const KIND: &str = "puz layer ";
@@ -120,13 +119,9 @@ impl LayerFile {
     }
 
     fn refusal(&self, error: io::Error) -> Fault {
-        self.failure(
-            Diagnostic::new(format!(
-                "`{}` is damaged, or can't be read: {error}",
-                self.path.display()
-            ))
-            .hint("it is left as it was; move it away, and the unfinished sweep begins again"),
-        )
+        let message = format!("`{}` is damaged, or can't be read: {error}", self.path.display());
+        let hint = "it is left as it was; move it away, and the unfinished sweep begins again";
+        self.failure(Diagnostic::new(message).hint(hint))
     }
 
     /// Reading and writing fail when the stop token stops, which is no mistake.
@@ -138,10 +133,8 @@ impl LayerFile {
 impl LayerStore for LayerFile {
     fn recall(&self) -> Outcome<Option<Layer>> {
         let read = || {
-            Layer::read(
-                &mut BufReader::with_capacity(BUFFER_BYTES, open(&self.path)?.1),
-                &self.token,
-            )
+            let mut file = BufReader::with_capacity(BUFFER_BYTES, open(&self.path)?.1);
+            Layer::read(&mut file, &self.token)
         };
         self.resumes().then(read).transpose().map_err(|error| self.refusal(error))
     }

@@ -135,15 +135,9 @@ fn may_move_in_two_ways(question: &Footprint) -> bool {
 }
 
 fn reads_moves(question: &Footprint) -> bool {
-    question.calls(&[
-        Builtin::Moves,
-        Builtin::Turns,
-        Builtin::Options,
-        Builtin::Track,
-        Builtin::Stuck,
-        Builtin::Maximummer,
-        Builtin::Minimummer,
-    ]) || question.has(|kind| matches!(kind, Kind::Field(_, Field::Over)))
+    use Builtin::{Maximummer, Minimummer, Moves, Options, Stuck, Track, Turns};
+    question.calls(&[Moves, Turns, Options, Track, Stuck, Maximummer, Minimummer])
+        || question.has(|kind| matches!(kind, Kind::Field(_, Field::Over)))
 }
 
 /// Whether a closed route is used as a whole, and not merely measured.

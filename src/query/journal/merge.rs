@@ -7,9 +7,8 @@ use itertools::Itertools;
 
 use super::records::{Finished, Formats, ShardResult};
 use super::{Journal, SHARD_KIND, header, note_format};
-use crate::base::archive::{Archive, Contents, Reach};
-use crate::base::fault::Diagnostic;
-use crate::base::source::Source;
+use crate::base::archive::{Contents, Reach};
+use crate::base::{Archive, Diagnostic, Source, refuse};
 use crate::query::Options;
 
 /// The run that these shards were cut from, with options under which it takes their results and searches no more.
@@ -29,27 +28,23 @@ pub fn merged(
         if let Some((first_name, first)) = shards.values().next()
             && let Some(difference) = difference(first, &result)
         {
-            return Err(Diagnostic::new(format!(
-                "`{name}` is not of the same run as `{first_name}`: it has {difference}"
-            ))
-            .hint("every shard must come from one file, one command and one build of puz, and so must its checkpoint"));
+            let message =
+                format!("`{name}` is not of the same run as `{first_name}`: it has {difference}");
+            let hint = "every shard must come from one file, one command and one build of puz, and so must its checkpoint";
+            return refuse(message, hint);
         }
         let shard = result.shard;
         if let Some((other, _)) = shards.insert(shard.index, (name, result)) {
-            return Err(Diagnostic::new(format!(
-                "shard {shard} is given twice: in `{other}` and in `{name}`"
-            ))
-            .hint("give each shard once"));
+            let message = format!("shard {shard} is given twice: in `{other}` and in `{name}`");
+            return refuse(message, "give each shard once");
         }
     }
     let shards = shards.into_values().map(|(_, result)| result).collect_vec();
     let first = shards.first().ok_or_else(|| Diagnostic::new("there is no shard to merge"))?;
     check_all_there(&shards, first.shard.count)?;
 
-    let files = shards
-        .iter()
-        .flat_map(|result| &result.files)
-        .map(|(name, text)| (name.clone(), text.as_bytes().into()));
+    let files = shards.iter().flat_map(|result| &result.files);
+    let files = files.map(|(name, text)| (name.clone(), text.as_bytes().into()));
     let aliases = shards.iter().flat_map(|result| result.aliases.clone()).collect();
     // The shards' own folder, so that each path comes to the name that it had there.
     let folder = Path::new(&first.name).parent().unwrap_or(Path::new(""));
@@ -84,10 +79,9 @@ fn difference(first: &ShardResult, other: &ShardResult) -> Option<String> {
             (Finished::Survey(one), Some(Finished::Survey(another))) => one.build != another.build,
             _ => false,
         };
-    let changed = first
-        .files
-        .iter()
-        .find(|(name, text)| other.files.get(*name).is_some_and(|other| other != *text));
+    let mut files = first.files.iter();
+    let changed =
+        files.find(|(name, text)| other.files.get(*name).is_some_and(|other| other != *text));
     if first.source != other.source {
         Some("another puzzle".into())
     } else if let Some((name, _)) = changed {
@@ -114,6 +108,5 @@ fn check_all_there(shards: &[ShardResult], count: u64) -> Result<(), Diagnostic>
         2..=MOST_NAMED => format!("shards {named} are missing"),
         _ => format!("shards {named} and more are missing"),
     };
-    Err(Diagnostic::new(message)
-        .hint(format!("give every shard from 0/{count} to {}/{count}", count - 1)))
+    refuse(message, format!("give every shard from 0/{count} to {}/{count}", count - 1))
 }

@@ -21,11 +21,10 @@ pub use page::{Page, Stoppage};
 use records::{Call, Checkpoint, Finished, Formats, ShardResult};
 
 use super::Options;
-use crate::base::archive::{Archive, Contents, Reach};
-use crate::base::fault::Diagnostic;
-use crate::base::host::{Entry, HOST, Instant};
-use crate::base::report::Report;
-use crate::base::source::{Source, decode};
+use crate::base::archive::{Contents, Reach};
+use crate::base::host::Entry;
+use crate::base::source::decode;
+use crate::base::{Archive, Diagnostic, HOST, Instant, Report, Source};
 use crate::search::Shard;
 use crate::syntax::{self, TokenKind, tree::Form};
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::records::{Bookmark, Finished};
 use super::{Journal, layer_file};
-use crate::base::fault::Outcome;
+use crate::base::Outcome;
 use crate::query::{Finding, Reason, Reply};
 use crate::value::stored::Stored;
 

@@ -1,6 +1,7 @@
 //! A board with things on it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -99,10 +100,7 @@ impl Board {
     }
 
     /// These edges of a graph. None unless its nodes are cells.
-    pub fn of_edges(
-        graph: &std::sync::Arc<Graph>,
-        edges: impl Iterator<Item = u32>,
-    ) -> Option<Board> {
+    pub fn of_edges(graph: &Arc<Graph>, edges: impl Iterator<Item = u32>) -> Option<Board> {
         let board = Board::under(graph)?;
         let stroke = |edge| Stroke::of(&Move::new(graph.clone(), graph.edge_arc(edge)));
         Some(Board { strokes: edges.filter_map(stroke).collect(), ..board })
@@ -239,11 +237,7 @@ impl Board {
 impl Square {
     pub fn of_tile(tile: usize, shade: usize) -> Square {
         let letter = char::from(b'A' + (shade % 26) as u8);
-        Square {
-            label: Some(letter.into()),
-            token: None,
-            tile: Some(tile),
-            paint: Some(Paint::nth(shade)),
-        }
+        let paint = Some(Paint::nth(shade));
+        Square { label: Some(letter.into()), token: None, tile: Some(tile), paint }
     }
 }

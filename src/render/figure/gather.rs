@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{Board, Body, Figure, GraphFigure, Ground, Square, label, plane};
-use crate::base::limits::StopToken;
+use crate::base::StopToken;
 use crate::query::{Answer, Solution};
 use crate::value::graphs::{self, TreeDomain};
 use crate::value::{Bounds, Cell, Collate, Domain, Graph, Map, Part, Set, Value, inward};
@@ -143,10 +143,10 @@ fn draw(value: &Value, domain: Option<&Domain>) -> Drawn {
         return drawn;
     }
     let body = match value {
-        Value::Route(route) => Some(
-            Board::of_route(route)
-                .map_or_else(|| Body::GraphFigure(GraphFigure::of_route(route)), Body::Board),
-        ),
+        Value::Route(route) => Some(match Board::of_route(route) {
+            Some(board) => Body::Board(board),
+            None => Body::GraphFigure(GraphFigure::of_route(route)),
+        }),
         Value::Graph(graph) => Some(of_graph(graph, domain)),
         Value::Piece(_) => of_piece(value).map(Body::Board),
         _ => of_edges(value)
@@ -165,19 +165,11 @@ fn one_by_one(value: &Value, domain: Option<&Domain>) -> Drawn {
             items.iter().enumerate().map(|(index, item)| ((index + 1).to_string(), item)).collect()
         }
     };
-    let drawn = entries.into_iter().filter(|(_, item)| !is_plain(item)).flat_map(|(key, item)| {
-        let parts = inward(|| draw(item, domain.and_then(inner))).into_iter();
+    let drawn = entries.into_iter().filter(|(_, item)| !item.is_plain()).flat_map(|(key, item)| {
+        let parts = inward(|| draw(item, domain.and_then(Domain::inner))).into_iter();
         parts.map(move |(caption, body)| (joined(&key, &caption), body))
     });
     drawn.take(MOST_ITEMS).collect()
-}
-
-fn inner(domain: &Domain) -> Option<&Domain> {
-    match domain {
-        Domain::Sets { of, .. } | Domain::Bags { of, .. } | Domain::Lists { of, .. } => Some(of),
-        Domain::Maps { values, .. } => Some(values),
-        _ => None,
-    }
 }
 
 /// The cells that a domain's values are made of.
@@ -185,7 +177,7 @@ fn ground(domain: &Domain) -> Option<Board> {
     match domain {
         Domain::Elements(set) | Domain::Permutations(set) => cells_in(set).map(Board::empty),
         Domain::Tilings(tiling) => cells_in(&tiling.region).map(Board::empty),
-        _ => ground(inner(domain)?),
+        _ => ground(domain.inner()?),
     }
 }
 
@@ -217,17 +209,7 @@ fn cells(items: &[Value]) -> Option<Vec<Cell>> {
 
 /// A collection of sets of cells.
 fn shapes(value: &Value) -> Option<Vec<Vec<Cell>>> {
-    items(value)?
-        .iter()
-        .map(|item| if let Value::Set(set) = item { cells_in(set) } else { None })
-        .collect()
-}
-
-fn is_plain(value: &Value) -> bool {
-    matches!(
-        value,
-        Value::Bool(_) | Value::Number(_) | Value::Text(_) | Value::Vertex(_) | Value::Cell(..)
-    )
+    items(value)?.iter().map(|item| cells_in(item.as_set()?)).collect()
 }
 
 fn on_board(value: &Value, domain: Option<&Domain>) -> Option<Board> {
@@ -235,7 +217,8 @@ fn on_board(value: &Value, domain: Option<&Domain>) -> Option<Board> {
     if let Value::Map(map) = value {
         return match cells_in(map.keys()) {
             Some(keys) => {
-                map.values().iter().all(is_plain).then(|| Board::of_entries(&keys, map.values()))
+                let is_plain = map.values().iter().all(Value::is_plain);
+                is_plain.then(|| Board::of_entries(&keys, map.values()))
             }
             None => Some(ground()?.with_labels(
                 cells(map.values())?.into_iter().zip(map.keys().iter().map(|key| label(&key))),
@@ -256,10 +239,10 @@ fn on_board(value: &Value, domain: Option<&Domain>) -> Option<Board> {
             let counts = chosen.into_iter().dedup_with_count();
             Some(ground?.with_labels(counts.map(|(count, cell)| (cell, count.to_string()))))
         }
-        (_, ground) => Some(
-            ground?
-                .with_labels(chosen.into_iter().zip((1..).map(|place: usize| place.to_string()))),
-        ),
+        (_, ground) => {
+            let places = (1..).map(|place: usize| place.to_string());
+            Some(ground?.with_labels(chosen.into_iter().zip(places)))
+        }
     }
 }
 
@@ -291,8 +274,8 @@ fn table(value: &Value) -> Option<Board> {
     };
     let columns = rows.iter().map(Vec::len).all_equal_value().ok()?;
     let entries = rows.concat();
-    if rows.len() < 2 || columns < 2 || entries.len() > MOST_CELLS || !entries.iter().all(is_plain)
-    {
+    let is_grid = rows.len() >= 2 && columns >= 2;
+    if !is_grid || entries.len() > MOST_CELLS || !entries.iter().all(Value::is_plain) {
         return None;
     }
     let places = (1..=rows.len() as i32).rev().cartesian_product(1..=columns as i32);
@@ -349,8 +332,7 @@ fn of_edges(value: &Value) -> Option<Body> {
 /// A set of nodes, or a colouring of them, on the first of the graphs that has them all.
 fn painted(value: &Value, guides: &[Value]) -> Option<Body> {
     guides.iter().find_map(|guide| {
-        let Value::Graph(graph) = guide else { return None };
-        let mut figure = GraphFigure::of(graph);
+        let mut figure = GraphFigure::of(guide.as_graph()?);
         figure.paint(value).then_some(Body::GraphFigure(figure))
     })
 }
@@ -362,10 +344,8 @@ fn of_piece(piece: &Value) -> Option<Board> {
     let moves = REACHES.into_iter().map_while(|reach| {
         let bounds = Bounds { low: [-reach, -reach, 0], high: [reach, reach, 0], solid: false };
         let block = Set::block(bounds, &StopToken::default()).ok()?;
-        let Value::Graph(graph) = graphs::on(piece, &block.into(), &StopToken::default()).ok()?
-        else {
-            return None;
-        };
+        let graph =
+            graphs::on(piece, &block.into(), &StopToken::default()).ok()?.as_graph()?.clone();
         let arcs = graph.arcs_from(graph.find(&middle.into())?);
         let cell = |node: u32| graph.node(node).as_cell();
         let ends: Vec<Cell> = arcs.clone().filter_map(|arc| cell(graph.link(arc).to)).collect();
@@ -382,11 +362,8 @@ fn of_piece(piece: &Value) -> Option<Board> {
     let (passed, ends) = moves.min_by_key(|(_, ends)| std::cmp::Reverse(directions(ends)))?;
     let reach = ends.iter().chain(&passed).map(|cell| cell.x.abs().max(cell.y.abs())).max()?;
     let squares = (-reach..=reach).cartesian_product(-reach..=reach).map(|(x, y)| Cell::flat(x, y));
-    let blocks = passed
-        .into_iter()
-        .unique()
-        .filter(|cell| !ends.contains(cell))
-        .map(|cell| (cell, "+".to_owned()));
+    let blocks = passed.into_iter().unique().filter(|cell| !ends.contains(cell));
+    let blocks = blocks.map(|cell| (cell, "+".to_owned()));
     let mut board = Board::empty(squares).with_labels(blocks).with_tokens(ends.iter().copied());
     board.at(middle).token = Some(1);
     Some(Board { ground: Ground::Table, ..board })

@@ -12,6 +12,8 @@ pub use graph::GraphFigure;
 pub use layout::{Point, layout};
 pub use plane::Plane;
 
+use itertools::Itertools;
+
 use crate::value::Value;
 
 pub struct Figure {
@@ -33,9 +35,7 @@ impl Figure {
         match &self.body {
             Body::Board(board) if self.shows.len() > 1 && !board.tokens.is_empty() => {
                 let names = board.tokens.iter().enumerate();
-                let keys: Vec<_> =
-                    names.map(|(index, name)| format!("{} {name}", token(index))).collect();
-                keys.join("   ")
+                names.map(|(index, name)| format!("{} {name}", token(index))).join("   ")
             }
             _ => self.caption.clone(),
         }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use num_traits::ToPrimitive;
 
 use super::{Body, Paint, Point};
-use crate::base::limits::StopToken;
+use crate::base::StopToken;
 use crate::value::{Number, Polygon, Value};
 
 const MOST_POLYGONS: usize = 2000;

@@ -32,30 +32,30 @@ pub fn panel(board: &Board, manner: Manner) -> Option<Panel> {
     let longest = bounds.extent(0).max(bounds.extent(1)) as f64;
     let unit = if board.ground == Ground::Lattice { SQUARE.min(FIELD / longest) } else { SQUARE };
     let [across, down] = [0, 1].map(|axis| bounds.extent(axis) as f64 * unit + 2.0 * MARGIN);
-    let mut builder = RouteBuilder { board, bounds, unit, panel: Panel::new(across, down) };
+    let mut painter = Painter { board, bounds, unit, panel: Panel::new(across, down) };
     match board.ground {
-        Ground::Lattice => builder.lattice(),
-        _ => builder.squares(manner),
+        Ground::Lattice => painter.lattice(),
+        _ => painter.squares(manner),
     }
-    builder.coordinates();
-    builder.rows();
-    builder.edges();
+    painter.coordinates();
+    painter.rows();
+    painter.edges();
     if manner == Manner::Drawn {
-        builder.symmetries();
-        builder.traces();
+        painter.symmetries();
+        painter.traces();
     }
-    builder.marks(manner);
-    Some(builder.panel)
+    painter.marks(manner);
+    Some(painter.panel)
 }
 
-struct RouteBuilder<'a> {
+struct Painter<'a> {
     board: &'a Board,
     bounds: Bounds,
     unit: f64,
     panel: Panel,
 }
 
-impl RouteBuilder<'_> {
+impl Painter<'_> {
     /// Where a point of the board is on the page. A cell's middle has its coordinates.
     fn at(&self, x: f64, y: f64) -> Point {
         let (left, top) = (self.bounds.low[0] as f64, self.bounds.high[1] as f64);
@@ -75,10 +75,8 @@ impl RouteBuilder<'_> {
         let mut sides = BTreeSet::new();
         for (cell, square) in &self.board.squares {
             for (dx, dy) in [(-1, 0), (1, 0), (0, -1), (0, 1)] {
-                if parts(
-                    Some(square),
-                    self.board.squares.get(&Cell::flat(cell.x + dx, cell.y + dy)),
-                ) {
+                let beside = self.board.squares.get(&Cell::flat(cell.x + dx, cell.y + dy));
+                if parts(Some(square), beside) {
                     sides.insert(if dy == 0 {
                         (true, cell.x + dx.max(0), cell.y)
                     } else {
@@ -120,11 +118,8 @@ impl RouteBuilder<'_> {
         fills.iter().for_each(|(fill, path)| self.panel.fill(path, fill));
         let is_tiled = self.board.squares.values().any(|square| square.tile.is_some());
         let ruling = self.borders(|_, other| other.is_some());
-        self.panel.stroke(
-            &ruling,
-            if is_tiled { "#8c8c8c" } else { RULING },
-            if is_tiled { 0.3 } else { 0.6 },
-        );
+        let (ink, weight) = if is_tiled { ("#8c8c8c", 0.3) } else { (RULING, 0.6) };
+        self.panel.stroke(&ruling, ink, weight);
         let outline = self
             .borders(|own, other| own.map(|square| square.tile) != other.map(|square| square.tile));
         self.panel.stroke(&outline, INK, if is_tiled { 2.0 } else { 1.4 });
@@ -192,10 +187,8 @@ impl RouteBuilder<'_> {
                 ((edge - start[axis]).abs() as f64 + 0.7) / way[axis].abs()
             };
             let share = room(0).min(room(1)).min(1.0);
-            line(
-                self.middle(cell),
-                self.at(start[0] as f64 + share * way[0], start[1] as f64 + share * way[1]),
-            )
+            let end = self.at(start[0] as f64 + share * way[0], start[1] as f64 + share * way[1]);
+            line(self.middle(cell), end)
         };
         stub(stroke.from, 1.0) + &stub(stroke.to, -1.0)
     }
@@ -203,11 +196,8 @@ impl RouteBuilder<'_> {
     fn edges(&mut self) {
         let strokes = &self.board.strokes;
         let path: String = strokes.iter().map(|stroke| self.path_of(stroke)).collect();
-        self.panel.stroke(
-            &path,
-            INK,
-            if strokes.len() > self.board.squares.len() { 0.9 } else { 2.0 },
-        );
+        let weight = if strokes.len() > self.board.squares.len() { 0.9 } else { 2.0 };
+        self.panel.stroke(&path, INK, weight);
         for cell in strokes.iter().flat_map(|stroke| [stroke.from, stroke.to]).unique() {
             self.panel.disc(self.middle(cell), 2.8, INK, 0.0);
         }
@@ -248,11 +238,11 @@ impl RouteBuilder<'_> {
                 continue;
             };
             let image = |cell: &Cell| mirror.cell(*cell).ok();
-            if self.board.squares.keys().all(|cell| {
-                image(cell).is_some_and(|image| self.board.squares.contains_key(&image))
-            }) && lines.iter().all(|(from, to)| {
-                image(from).zip(image(to)).is_some_and(|image| lines.contains(&image))
-            }) {
+            let squares = &self.board.squares;
+            let keeps_square = |cell| image(cell).is_some_and(|image| squares.contains_key(&image));
+            let keeps_line =
+                |(a, b): &_| image(a).zip(image(b)).is_some_and(|it| lines.contains(&it));
+            if squares.keys().all(keeps_square) && lines.iter().all(keeps_line) {
                 let end = (centre.0 + dx * (centre.0 - reach), centre.1 + dy * (centre.1 - reach));
                 self.panel.axis(&line(between(centre, end, -1.0), end));
             }
@@ -262,16 +252,11 @@ impl RouteBuilder<'_> {
     fn marks(&mut self, manner: Manner) {
         let traced: BTreeSet<&Cell> =
             self.board.traces.iter().flat_map(|trace| &trace.stops).collect();
-        let labels = self
-            .board
-            .squares
-            .iter()
-            .filter(|(cell, _)| manner == Manner::Numbered || !traced.contains(cell));
-        let labels: Vec<_> = labels
-            .filter_map(|(&cell, square)| {
-                Some((cell, square.label.as_ref().filter(|_| square.tile.is_none())?))
-            })
-            .collect();
+        let labels = self.board.squares.iter().filter_map(|(&cell, square)| {
+            let is_shown = manner == Manner::Numbered || !traced.contains(&cell);
+            Some((cell, square.label.as_ref().filter(|_| is_shown && square.tile.is_none())?))
+        });
+        let labels = labels.collect_vec();
         let longest = labels.iter().map(|(_, text)| width(text)).max().unwrap_or(1);
         let size = (0.86 * SQUARE / ADVANCE / longest as f64).min(15.0);
         for (cell, text) in labels {

@@ -91,40 +91,23 @@ pub fn panel(figure: &GraphFigure) -> Option<Panel> {
     let heavy: Vec<u32> =
         moves.iter().map(|link| link.edge).chain(figure.chosen.iter().copied()).unique().collect();
     let light = if heavy.is_empty() { INK } else { "#a8a8a8" };
-    panel.stroke(
-        &curves.iter().map(Curve::path).collect::<String>(),
-        light,
-        if named { 1.1 } else { 0.4 },
-    );
-    panel.stroke(
-        &heavy.iter().map(|&edge| curves[edge as usize].path()).collect::<String>(),
-        INK,
-        if named { 2.6 } else { 1.0 },
-    );
+    let (thin, thick) = if named { (1.1, 2.6) } else { (0.4, 1.0) };
+    panel.stroke(&curves.iter().map(Curve::path).join(""), light, thin);
+    panel.stroke(&heavy.iter().map(|&edge| curves[edge as usize].path()).join(""), INK, thick);
     if named {
         for link in graph.edge_links().filter(|_| graph.is_digraph() && moves.is_empty()) {
             curves[link.edge as usize].taken_as(link).point_the_way(&mut panel, 0.55, 9.0);
         }
-        let numbered = figure
-            .route
-            .as_ref()
-            .is_some_and(|route| matches!(route.kind(), RouteKind::Trail | RouteKind::Walk));
+        let kind = figure.route.as_ref().map(|route| route.kind());
+        let numbered = matches!(kind, Some(RouteKind::Trail | RouteKind::Walk));
         direct(&mut panel, &moves, &curves, numbered);
     }
     for ((&place, name), paint) in places.iter().zip(&names).zip(&figure.paints) {
-        panel.disc(
-            place,
-            radius,
-            &paint.map_or_else(|| "#fff".to_owned(), colour),
-            radius.min(6.0) / 5.0,
-        );
+        let fill = paint.map_or_else(|| "#fff".to_owned(), colour);
+        panel.disc(place, radius, &fill, radius.min(6.0) / 5.0);
         if named {
-            panel.label(
-                place,
-                NAME_SIZE.min(1.8 * radius / ADVANCE / width(name).max(1) as f64),
-                INK,
-                name,
-            );
+            let size = NAME_SIZE.min(1.8 * radius / ADVANCE / width(name).max(1) as f64);
+            panel.label(place, size, INK, name);
         }
     }
     Some(panel)
@@ -141,10 +124,8 @@ fn spread(places: &[Point], radius: f64, margin: f64) -> (Vec<Point>, Panel) {
     let bottom = places.iter().map(|place| place.1).fold(0.0, f64::min);
     let places =
         places.iter().map(|(x, y)| (margin + (x + right) * scale, margin + (top - y) * scale));
-    (
-        places.collect(),
-        Panel::new(2.0 * (right * scale + margin), (top - bottom) * scale + 2.0 * margin),
-    )
+    let panel = Panel::new(2.0 * (right * scale + margin), (top - bottom) * scale + 2.0 * margin);
+    (places.collect(), panel)
 }
 
 /// An arrow on each move. Where a route may come to a node again, its moves are numbered too.

@@ -5,6 +5,7 @@ mod graph;
 mod panel;
 mod plane;
 
+use itertools::Itertools;
 use panel::{MONOSPACE, Panel, SERIF};
 
 use super::figure::{self, Body, Figure, Paint};
@@ -48,10 +49,8 @@ pub fn pictures(answer: &Answer, title: Option<&str>) -> Vec<Picture> {
         let heading = Panel::paragraph(&text::wrapped(title, columns * 3 / 4), SERIF, 16.0);
         let legend: Vec<_> = legend.iter().flat_map(|line| text::wrapped(line, columns)).collect();
         let page = Panel::above(&[heading, body, Panel::paragraph(&legend, SERIF, 12.0)], 6.0);
-        Picture {
-            suffix,
-            svg: page.document(if title.is_empty() { answer.question } else { title }),
-        }
+        let svg = page.document(if title.is_empty() { answer.question } else { title });
+        Picture { suffix, svg }
     };
     let drawn: Option<Vec<Panel>> =
         figures.iter().map(|figures| together(figures, Manner::Drawn)).collect();
@@ -66,11 +65,8 @@ pub fn pictures(answer: &Answer, title: Option<&str>) -> Vec<Picture> {
         if shown.len() < solutions.len() {
             legend.push(format!("the first {} of {} solutions", shown.len(), solutions.len()));
         }
-        pictures.push(picture(
-            String::new(),
-            Panel::sheet(&named.collect::<Vec<_>>(), 10.0),
-            &legend,
-        ));
+        let sheet = Panel::sheet(&named.collect_vec(), 10.0);
+        pictures.push(picture(String::new(), sheet, &legend));
     }
     let digits = drawn.len().to_string().len();
     for (index, (panel, figures)) in drawn.into_iter().zip(&figures).enumerate() {
@@ -79,14 +75,10 @@ pub fn pictures(answer: &Answer, title: Option<&str>) -> Vec<Picture> {
             _ => (String::new(), &legend[..]),
         };
         pictures.push(picture(suffix.clone(), panel, legend));
-        if figures
-            .iter()
-            .any(|figure| matches!(&figure.body, Body::Board(board) if !board.traces.is_empty()))
-        {
-            pictures.extend(
-                together(figures, Manner::Numbered)
-                    .map(|panel| picture(suffix + "-numbered", panel, legend)),
-            );
+        let has_route = |figure: &Figure| matches!(&figure.body, Body::Board(board) if !board.traces.is_empty());
+        if figures.iter().any(has_route) {
+            let numbered = together(figures, Manner::Numbered);
+            pictures.extend(numbered.map(|panel| picture(suffix + "-numbered", panel, legend)));
         }
     }
     pictures
@@ -108,13 +100,7 @@ fn solutions(answer: &Answer) -> Vec<(String, &Solution)> {
 }
 
 fn legend(answer: &Answer) -> Vec<String> {
-    let question = answer
-        .case
-        .iter()
-        .cloned()
-        .chain([text::shortened(&answer.text)])
-        .collect::<Vec<_>>()
-        .join(": ");
+    let question = answer.case.iter().chain([&text::shortened(&answer.text)]).join(": ");
     let (found, standing) = text::standing(answer);
     match answer.reply.finding {
         _ if answer.question == "print" => vec![question.replacen("print ", "", 1)],

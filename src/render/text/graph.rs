@@ -48,23 +48,16 @@ pub fn summary(graph: &Graph) -> Option<Vec<String>> {
             page[place.1 as usize / 4][place.0 as usize / 2 + offset] = styled(STRONG, letter);
         }
     }
-    Some(
-        page.iter()
-            .map(|row| row.concat().trim_end().to_owned())
-            .filter(|row| !row.is_empty())
-            .collect(),
-    )
+    let rows = page.iter().map(|row| row.concat().trim_end().to_owned());
+    Some(rows.filter(|row| !row.is_empty()).collect())
 }
 
 /// Each node with the far end of each move from it.
 pub fn neighbours(graph: &Graph) -> Option<Vec<String>> {
-    let rows = (0..graph.node_count() as u32).map(|node| {
-        let mut ends = graph.arcs_from(node).map(|arc| label(graph.node(graph.link(arc).to)));
-        vec![
-            styled(STRONG, label(graph.node(node))),
-            styled(FAINT, "to"),
-            styled(PLAIN, ends.join(" ")),
-        ]
+    let rows = graph.node_ids().map(|node| {
+        let mut ends = graph.neighbours(node).map(|next| label(graph.node(next)));
+        let name = label(graph.node(node));
+        vec![styled(STRONG, name), styled(FAINT, "to"), styled(PLAIN, ends.join(" "))]
     });
     (graph.node_count() <= MOST_TO_LIST)
         .then(|| table(rows.collect()).lines().map(str::to_owned).collect())

@@ -10,6 +10,7 @@ mod verdict;
 use std::fmt;
 
 pub use columns::{indented, table, wrapped};
+use itertools::Itertools;
 use solution::Numbering;
 pub use transcript::Transcript;
 pub use verdict::{brief, claim, standing};
@@ -38,6 +39,13 @@ pub enum Setting {
     Session,
     /// The question stands just above, as it was typed.
     Prompt,
+}
+
+impl Setting {
+    /// What stands before a quoted rule.
+    pub(super) fn place(self, line: usize) -> String {
+        if self == Setting::File { format!("line {line}: ") } else { String::new() }
+    }
 }
 
 /// Takes a line or several, without the last newline. A long list is never held as text all at once.
@@ -121,24 +129,15 @@ pub fn shortened(text: &str) -> String {
 
 fn one_line(text: &str) -> String {
     // A comment runs to its line's end, so lines that may hold one stay apart.
-    if text.contains('#') {
-        text.to_owned()
-    } else {
-        text.lines().map(str::trim).collect::<Vec<_>>().join(" ")
-    }
+    if text.contains('#') { text.to_owned() } else { text.lines().map(str::trim).join(" ") }
 }
 
 fn why(reason: &Reason, setting: Setting, put: Lines) {
     let sentence = |text: &str| wrapped(&printable(text), PAGE - 2);
     sentence(&reason.summary).into_iter().for_each(&mut *put);
     for rule in &reason.rules {
-        let place =
-            if setting == Setting::File { format!("line {}: ", rule.line) } else { String::new() };
-        put(indented(&format!(
-            "{}{}",
-            styled(FAINT, place),
-            styled(QUESTION, shortened(&rule.text))
-        )));
+        let place = styled(FAINT, setting.place(rule.line));
+        put(indented(&(place + &styled(QUESTION, shortened(&rule.text)))));
     }
     reason.detail.iter().flat_map(|detail| sentence(detail)).for_each(put);
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::columns::{abreast, filled, indented, spaces};
 use super::{Lines, PAGE, board, graph, shortened};
-use crate::base::words::counted;
+use crate::base::counted;
 use crate::query::{Answer, Solution};
 use crate::render::figure::{self, Body, Figure, label};
 use crate::render::style::{FAINT, PLAIN, QUESTION, STRONG, printable, styled, width};
@@ -90,10 +90,7 @@ fn is_drawn_whole(value: &Value) -> bool {
 
 /// The value of a `print`, after its expression if that is given.
 pub fn printed(expression: Option<&str>, value: &Value, put: Lines) {
-    let text = match value {
-        Value::Text(text) => text.to_string(),
-        _ => written(value),
-    };
+    let text = value.as_text().map_or_else(|| written(value), str::to_owned);
     let (blocks, _) = drawings(&figure::of_value(value), true);
     let text = match value {
         Value::Set(set) if !blocks.is_empty() && text.len() > PAGE => {
@@ -105,14 +102,11 @@ pub fn printed(expression: Option<&str>, value: &Value, put: Lines) {
         }
         _ => text,
     };
-    put(
-        match expression
-            .filter(|&expression| expression != value.brief() && !expression.starts_with('"'))
-        {
-            Some(expression) => equation(&styled(QUESTION, shortened(expression)), &text),
-            None => printable(&text).into_owned(),
-        },
-    );
+    let is_telling = |&name: &&str| name != value.brief() && !name.starts_with('"');
+    put(match expression.filter(is_telling) {
+        Some(expression) => equation(&styled(QUESTION, shortened(expression)), &text),
+        None => printable(&text).into_owned(),
+    });
     if !blocks.is_empty() {
         put(format!("\n{}", indented(&abreast(&blocks))));
     }
@@ -140,11 +134,8 @@ fn equation(name: &str, text: &str) -> String {
     };
     let mut lines = lines.iter().map(|line| styled(STRONG, line.trim_start()));
     let newline = format!("\n{}", spaces(margin));
-    format!(
-        "{name} ={}{}",
-        if margin == width(name) + 3 { " " } else { &newline },
-        lines.join(&newline)
-    )
+    let gap = if margin == width(name) + 3 { " " } else { &newline };
+    format!("{name} ={gap}{}", lines.join(&newline))
 }
 
 /// Each polygon starts a line, and is broken only between its corners.
@@ -160,23 +151,16 @@ pub fn written(value: &Value) -> String {
         Value::Route(route) => {
             let stops = route.stops();
             let home = stops.first().filter(|_| route.is_closed());
-            format!(
-                "{} ({})",
-                stops.iter().chain(home).map(label).join("-"),
-                counted(route.length(), "move")
-            )
+            let stops = stops.iter().chain(home).map(label).join("-");
+            format!("{stops} ({})", counted(route.length(), "move"))
         }
         Value::Graph(graph) => {
-            let size = format!(
-                "a graph of {} and {}",
-                counted(graph.node_count(), "node"),
-                counted(graph.edge_count(), "edge")
-            );
-            if graph.edge_count() + 1 != graph.node_count() || graph.edge_count() == 0 {
-                return size;
+            let (nodes, edges) = (graph.node_count(), graph.edge_count());
+            if edges + 1 != nodes || edges == 0 {
+                let (nodes, edges) = (counted(nodes, "node"), counted(edges, "edge"));
+                return format!("a graph of {nodes} and {edges}");
             }
-            let mut edges = (0..graph.edge_count() as u32).map(|edge| {
-                let link = graph.link(graph.edge_arc(edge));
+            let mut edges = graph.edge_links().map(|link| {
                 format!("{}-{}", label(graph.node(link.from)), label(graph.node(link.to)))
             });
             let root =

@@ -1,8 +1,9 @@
 //! An answer in words: what it is, and how far it can be relied on.
 
-use crate::base::limits::Stop;
-use crate::base::words::counted;
-use crate::query::{Answer, Finding, Verdict};
+use itertools::Itertools;
+
+use crate::base::{Stop, counted};
+use crate::query::{Answer, Finding, Row, Verdict};
 use crate::render::style::{BAD, GOOD, OPEN, STRONG, styled};
 use crate::value::Value;
 
@@ -62,23 +63,16 @@ fn cause(stop: Stop) -> &'static str {
 
 /// The finding of an answer, or of a row of its table, in a few words.
 pub fn brief(answer: &Answer, finding: &Finding) -> String {
-    if let Finding::Measure(found) = finding {
-        return match found.low == found.high {
-            true => format!("exactly {}", found.low),
-            false => format!("between {} and {}", found.low, found.high),
-        };
-    }
-    let Finding::Bounds { low, high } = finding else {
-        let Finding::Table(rows) = finding else { return finding.text().unwrap_or_default() };
-        let rows: Vec<_> = rows
-            .iter()
-            .map(|row| format!("{}: {}", row.key, brief(answer, &row.finding)))
-            .collect();
-        return format!(
-            "{{{}}}{}",
-            rows.join(", "),
-            if answer.is_complete() { "" } else { " so far" }
-        );
+    let (low, high) = match finding {
+        Finding::Bounds { low, high } => (low, high),
+        Finding::Measure(it) if it.low == it.high => return format!("exactly {}", it.low),
+        Finding::Measure(it) => return format!("between {} and {}", it.low, it.high),
+        Finding::Table(rows) => {
+            let row = |row: &Row| format!("{}: {}", row.key, brief(answer, &row.finding));
+            let so_far = if answer.is_complete() { "" } else { " so far" };
+            return format!("{{{}}}{so_far}", rows.iter().map(row).join(", "));
+        }
+        _ => return finding.text().unwrap_or_default(),
     };
     let said =
         |words: &str, bound: &Option<Value>| bound.as_ref().map(|bound| format!("{words} {bound}"));

@@ -3,8 +3,7 @@
 use itertools::Itertools;
 
 use super::{Domain, Sizes};
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::StopToken;
+use crate::base::{Outcome, StopToken};
 use crate::value::{Collate, Collated, Map, Set, Value};
 
 /// The domain's value, or in words why there is none. A value of the wrong type is a mistake.
@@ -122,9 +121,8 @@ pub(super) fn loose_items<'a>(value: &'a Value, wanted: &str) -> Outcome<&'a [Va
 }
 
 fn list_items(value: &Value) -> Outcome<&[Value]> {
-    let mistake: Diagnostic = match value {
-        Value::List(items) => return Ok(items),
-        _ => value.is_not("a list"),
-    };
-    Err(mistake.hint("a list is written in square brackets").into())
+    match value {
+        Value::List(items) => Ok(items),
+        _ => Err(value.is_not("a list").hint("a list is written in square brackets").into()),
+    }
 }

@@ -10,8 +10,7 @@ use super::adopt::{Adopted, loose_items};
 use super::shape::{self, Turning};
 use super::tiling::check_cover;
 use super::{Sizes, term};
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::StopToken;
+use crate::base::{Outcome, StopToken, refuse};
 use crate::value::{Cell, Flow, GO_ON, Set, Value, Visit, Wrap};
 
 /// A value is a set of parts, so it tells where each piece lies both before and after.
@@ -25,7 +24,8 @@ pub struct Dissection {
 }
 
 /// A piece of a dissection.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
+#[display("({source}, {before}, {after})")]
 pub struct Part {
     /// The place of its region in the list, from 1.
     pub source: usize,
@@ -42,14 +42,14 @@ impl Dissection {
         let (sources, target) = (term(terms, 0, shape::regions)?, term(terms, 1, shape::region)?);
         let solid = shape::is_solid(&target);
         if sources.iter().chain([&target]).any(|region| !region.wrap().is_none()) {
-            return Err(Diagnostic::new("a board that wraps can't be dissected")
-                .hint("use `rect` for the flat board")
-                .into());
+            return refuse(
+                "a board that wraps can't be dissected",
+                "use `rect` for the flat board",
+            );
         }
         if !target.is_empty() && sources.iter().any(|source| shape::is_solid(source) != solid) {
-            return Err(Diagnostic::new("these regions must be all in the plane or all in space")
-                .hint("a flat region in space is `box(x, y, 1)`")
-                .into());
+            let hint = "a flat region in space is `box(x, y, 1)`";
+            return refuse("these regions must be all in the plane or all in space", hint);
         }
         Ok(Dissection { sources, target, sizes, turning: turning.unwrap_or(Turning::usual(solid)) })
     }
@@ -77,10 +77,8 @@ impl Dissection {
                 return Ok(Err(format!("the piece {name} is not connected")));
             }
             if shape::aspects(&before, self.turning)? != shape::aspects(&after, self.turning)? {
-                return Ok(Err(format!(
-                    "the piece {name} changes its shape, taken as {}",
-                    self.turning
-                )));
+                let turning = self.turning;
+                return Ok(Err(format!("the piece {name} changes its shape, taken as {turning}")));
             }
             let Some(source) = befores.get_mut(part.source.wrapping_sub(1)) else {
                 return Ok(Err(format!("there is no region {} in the list", part.source)));
@@ -121,11 +119,8 @@ impl Cutter<'_> {
     fn cut(&self, uncut: &[Set], bare: &Set, parts: &[Value], visit: &mut Visit) -> Flow {
         let sizes = self.dissection.sizes;
         let Some(source) = uncut.iter().position(|rest| !rest.is_empty()) else {
-            return if sizes.contains(parts.len()) {
-                visit(Value::set(parts.to_vec()))
-            } else {
-                GO_ON
-            };
+            let fits = sizes.contains(parts.len());
+            return if fits { visit(Value::set(parts.to_vec())) } else { GO_ON };
         };
         let later = uncut.len() - source - 1;
         if parts.len() + 1 + later > sizes.most {
@@ -192,9 +187,8 @@ impl Part {
         let mut owners = BTreeMap::new();
         for (owner, part) in parts.into_iter().enumerate() {
             if shape::is_solid(&part.before) {
-                return Err(Diagnostic::new("cuts are counted only in the plane")
-                    .hint("`size(d)` is the number of pieces")
-                    .into());
+                let hint = "`size(d)` is the number of pieces";
+                return refuse("cuts are counted only in the plane", hint);
             }
             let cells = part.before.cells()?.into_iter();
             owners.extend(cells.map(|cell| ((part.source, cell.x, cell.y), owner)));
@@ -207,12 +201,6 @@ impl Part {
             cut.iter().filter(|&&(source, x, y)| !cut.contains(&(source, x - dy, y - dx))).count()
         };
         Ok(runs((1, 0)) + runs((0, 1)))
-    }
-}
-
-impl fmt::Display for Part {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "({}, {}, {})", self.source, self.before, self.after)
     }
 }
 

@@ -5,8 +5,7 @@ use std::ops::ControlFlow;
 use itertools::Itertools;
 
 use super::Domain;
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::StopToken;
+use crate::base::{Diagnostic, Outcome, StopToken};
 use crate::value::access::visit_all;
 use crate::value::{Flow, GO_ON, Map, Set, Value, Visit, check_elements};
 
@@ -21,11 +20,8 @@ impl Domain {
                 let sizes = sizes.least..=sizes.most.min(items.len());
                 let sets = sizes.flat_map(|size| items.iter().cloned().combinations(size));
                 let wrap = of.as_elements().map(Set::wrap).unwrap_or_default();
-                visit_all(
-                    sets.map(|set| Set::from_sorted(set).with_wrap(wrap).into()),
-                    token,
-                    visit,
-                )
+                let sets = sets.map(|set| Set::from_sorted(set).with_wrap(wrap).into());
+                visit_all(sets, token, visit)
             }
             Domain::Bags { of, sizes } | Domain::Lists { of, sizes } => {
                 let items = of.values(token)?;

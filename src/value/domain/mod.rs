@@ -16,8 +16,7 @@ pub use tiling::Tiling;
 
 use super::graphs::{RouteDomain, RouteKind, TreeDomain};
 use super::{KindMask, Number, Set, Value};
-use crate::base::fault::{Diagnostic, Fault, Outcome, Place};
-use crate::base::limits::StopToken;
+use crate::base::{Diagnostic, Fault, Outcome, Place, StopToken};
 
 /// Each form says which terms go with it, in order. An inner domain is a `Domain` term or a set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -184,7 +183,7 @@ impl Domain {
         [own, self.inner().map(Domain::grounds).unwrap_or_default()].concat()
     }
 
-    fn inner(&self) -> Option<&Domain> {
+    pub fn inner(&self) -> Option<&Domain> {
         match self {
             Domain::Sets { of, .. }
             | Domain::Bags { of, .. }

@@ -1,16 +1,15 @@
 //! Shapes: sets of cells, wherever they lie.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
 use itertools::Itertools;
 
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::StopToken;
+use crate::base::{Outcome, StopToken, refuse};
 use crate::value::{Bounds, Cell, Isometry, Set, Value, Wrap, check_elements};
 
 /// How a tile may be moved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display)]
+#[strum(serialize_all = "snake_case")]
 pub enum Turning {
     Free,
     OneSided,
@@ -28,16 +27,6 @@ impl Turning {
             Turning::Free => true,
             Turning::OneSided => turn.is_rotation(),
             Turning::Fixed => turn.is_identity(),
-        })
-    }
-}
-
-impl fmt::Display for Turning {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Turning::Free => "free",
-            Turning::OneSided => "one_sided",
-            Turning::Fixed => "fixed",
         })
     }
 }
@@ -115,9 +104,8 @@ pub(super) fn regions(value: &Value) -> Outcome<Vec<Set>> {
     let regions: Vec<Set> = items.iter().map(region).try_collect()?;
     match regions.iter().position(Set::is_empty) {
         Some(place) => {
-            Err(Diagnostic::new(format!("item {} of this list has no cells", place + 1))
-                .hint("take it out of the list")
-                .into())
+            let hint = "take it out of the list";
+            refuse(format!("item {} of this list has no cells", place + 1), hint)
         }
         None => Ok(regions),
     }

@@ -9,8 +9,7 @@ use itertools::Itertools;
 use super::adopt::{Adopted, loose_items};
 use super::shape::{self, Turning};
 use super::term;
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::StopToken;
+use crate::base::{Diagnostic, Outcome, StopToken};
 use crate::value::{Cell, Flow, GO_ON, Set, Value, Visit, check_elements};
 
 /// A value is a set of tiles, so copies of one shape are never told apart.
@@ -49,11 +48,9 @@ impl Tiling {
         let mut places = BTreeMap::new();
         for listed in term(terms, 1, shape::regions)? {
             if shape::is_solid(&listed) && !solid && !region.is_empty() {
-                let mistake = Diagnostic::new("a shape in space can't tile a region of the plane");
-                return Err(mistake
-                    .hint("a flat region in space is `box(x, y, 1)`")
-                    .at_argument(1)
-                    .into());
+                let message = "a shape in space can't tile a region of the plane";
+                let hint = "a flat region in space is `box(x, y, 1)`";
+                return Err(Diagnostic::new(message).hint(hint).at_argument(1).into());
             }
             // A flat shape in space is one cell thick.
             let thick = |cell: Cell| Cell { z: cell.z.or(solid.then_some(1)), ..cell };

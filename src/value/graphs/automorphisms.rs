@@ -8,8 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::graph::{Graph, NodeId};
 use super::measures::Parts;
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::StopToken;
+use crate::base::{Diagnostic, Outcome, StopToken};
 use crate::value::{Group, Transform};
 
 pub fn automorphisms(graph: &Graph, token: &StopToken) -> Outcome<Group> {
@@ -20,10 +19,8 @@ pub fn automorphisms(graph: &Graph, token: &StopToken) -> Outcome<Group> {
 pub fn rotations(graph: &Graph) -> Outcome<Group> {
     let Some((generators, order)) = graph.turnings() else {
         let hint = "only a board, a `ring(n)` and the five solids do; any graph has `symmetries`";
-        return Err(Diagnostic::new("this graph has no rotations of its own")
-            .hint(hint)
-            .at_argument(0)
-            .into());
+        let message = "this graph has no rotations of its own";
+        return Err(Diagnostic::new(message).hint(hint).at_argument(0).into());
     };
     Ok(group(graph, &generators, order.into()))
 }
@@ -71,19 +68,16 @@ impl Graph {
                 }
                 match search.extend(level, colours, target)? {
                     Some(images) => {
-                        images
-                            .iter()
-                            .zip(0..)
-                            .for_each(|(&image, node)| _ = orbits.merge(image, node));
+                        for (&image, node) in images.iter().zip(0..) {
+                            orbits.merge(image, node);
+                        }
                         generators.push(images);
                     }
                     None => refused.push(target),
                 }
             }
-            order *= self
-                .node_ids()
-                .filter(|&other| orbits.leader(other) == orbits.leader(node))
-                .count();
+            let orbit = orbits.leader(node);
+            order *= self.node_ids().filter(|&other| orbits.leader(other) == orbit).count();
         }
         Ok((generators, order))
     }

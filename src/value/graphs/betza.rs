@@ -6,7 +6,7 @@ use std::str::CharIndices;
 use itertools::Itertools;
 
 use super::piece::{Piece, UNLIMITED};
-use crate::base::fault::{Diagnostic, Fault, Outcome, Place};
+use crate::base::{Diagnostic, Fault, Outcome};
 
 const SUPPORTED: &str =
     "the atoms are W F D N A H C L Z J G K R B Q, and the prefixes are n f b l r v s";
@@ -60,10 +60,8 @@ fn range(atom: char, letters: &mut Peekable<CharIndices>) -> Outcome<u32> {
     if let (true, Some((at, _))) = (rides, doubled) {
         return Err(mistake(at, format!("`{atom}` is a rider already"), "write it once"));
     }
-    let digits: String = letters
-        .peeking_take_while(|(_, letter)| letter.is_ascii_digit())
-        .map(|(_, digit)| digit)
-        .collect();
+    let digits = letters.peeking_take_while(|(_, letter)| letter.is_ascii_digit());
+    let digits: String = digits.map(|(_, digit)| digit).collect();
     Ok(match digits.parse() {
         _ if digits.is_empty() && !rides && doubled.is_none() => 1,
         Ok(0) | Err(_) => UNLIMITED,
@@ -137,9 +135,5 @@ fn unsupported(at: usize, letter: char) -> Fault {
 }
 
 fn mistake(at: usize, message: String, hint: &str) -> Fault {
-    Diagnostic {
-        place: Place::Argument { index: 0, offset: Some(at) },
-        ..Diagnostic::new(message).hint(hint)
-    }
-    .into()
+    Diagnostic::new(message).hint(hint).at_offset(at).into()
 }

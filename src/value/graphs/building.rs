@@ -5,8 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Relabel;
 use super::graph::{ArcId, EdgeId, Graph, Join, Link, NodeId, Way, Ways, check_size, make_room};
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::StopToken;
+use crate::base::{Diagnostic, Outcome, StopToken};
 use crate::value::{Collated, Set, Value, collation};
 
 /// How pairs of nodes are read as edges.

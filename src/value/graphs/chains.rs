@@ -4,9 +4,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use crate::base::fault::{Diagnostic, Fault, Outcome, Place};
-use crate::base::typed;
-use crate::base::words::quote;
+use crate::base::{Diagnostic, Fault, Outcome, quote, typed};
 use crate::value::Value;
 
 const FORM: &str = "one dash joins two names and a comma parts two chains, as in \"A-B-C, A-D\"; `digraph` makes each dash one-way";
@@ -18,27 +16,18 @@ type Chains = (Vec<(Value, Value)>, Vec<Value>);
 /// The pairs, and the first name of each chain. A line's end parts chains as a comma does.
 pub fn read(text: &str) -> Outcome<Chains> {
     let mistake = |part: &str, message: String, hint: &str| -> Fault {
-        let offset = Some(part.as_ptr() as usize - text.as_ptr() as usize);
-        Diagnostic {
-            place: Place::Argument { index: 0, offset },
-            ..Diagnostic::new(message).hint(hint)
-        }
-        .into()
+        let offset = part.as_ptr() as usize - text.as_ptr() as usize;
+        Diagnostic::new(message).hint(hint).at_offset(offset).into()
     };
     if let Some((_, arrow)) = text.match_indices(typed::is_arrow).next() {
-        return Err(mistake(
-            arrow,
-            format!("an arrow such as `{arrow}` does not join names"),
-            FORM,
-        ));
+        let message = format!("an arrow such as `{arrow}` does not join names");
+        return Err(mistake(arrow, message, FORM));
     }
     let chains = text.split(|mark| matches!(typed::plain_character(mark), ',' | ';' | '\n'));
     let chains = chains.filter(|chain| !typed::tidy(chain).is_empty());
     let written = chains.map(|chain| chain.split(typed::is_dash).collect_vec()).collect_vec();
-    let names = written
-        .iter()
-        .map(|chain| chain.iter().map(|name| typed::tidy(name)).collect_vec())
-        .collect_vec();
+    let names = written.iter().map(|chain| chain.iter().map(|name| typed::tidy(name)).collect());
+    let names: Vec<Vec<_>> = names.collect();
     let uses = names.iter().flatten().map(|name| &**name).counts();
     let has_edges = names.iter().any(|chain| chain.len() > 1);
     for (chain, tidy) in written.iter().zip(&names) {
@@ -99,10 +88,8 @@ pub fn read(text: &str) -> Outcome<Chains> {
     }
     if let Some((one, other)) = typed::look_alikes(names.iter().flatten().map(|name| &**name)) {
         let message = format!("{one:?} and {other:?} differ only in the style of a character");
-        return Err(Diagnostic::new(message)
-            .hint("spell a node alike everywhere")
-            .at_argument(0)
-            .into());
+        let hint = "spell a node alike everywhere";
+        return Err(Diagnostic::new(message).hint(hint).at_argument(0).into());
     }
     let node = |name: &Cow<str>| Value::from(&**name);
     let pairs = names.iter().flat_map(|chain| chain.iter().map(node).tuple_windows());

@@ -7,8 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Reading;
 use super::graph::{Graph, NodeId, make_room};
-use crate::base::fault::Outcome;
-use crate::base::limits::StopToken;
+use crate::base::{Outcome, StopToken};
 
 /// Each face lists its corners in order, all in the same sense as seen from outside.
 type Faces = Vec<Vec<NodeId>>;
@@ -116,11 +115,8 @@ fn sides(corners: &[NodeId]) -> impl Iterator<Item = (NodeId, NodeId)> {
 /// For each side, taken in its face's sense: that face, and the corner that follows.
 fn onward(faces: &Faces) -> FxHashMap<(NodeId, NodeId), (NodeId, NodeId)> {
     let of_face = |(corners, face): (&Vec<NodeId>, NodeId)| {
-        corners
-            .iter()
-            .circular_tuple_windows()
-            .map(|(&a, &b, &c)| ((a, b), (face, c)))
-            .collect_vec()
+        let turns = corners.iter().circular_tuple_windows();
+        turns.map(|(&a, &b, &c)| ((a, b), (face, c))).collect_vec()
     };
     faces.iter().zip(0..).flat_map(of_face).collect()
 }

@@ -10,8 +10,7 @@ use itertools::Itertools;
 use super::figures::Figure;
 use super::lines::{Vectors, shortest_vectors};
 use super::piece::Vector;
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::{self, StopToken};
+use crate::base::{Outcome, StopToken, limits, refuse};
 use crate::value::collation::{self, refine_collation};
 use crate::value::{Collate, Collated, Value, Wrap};
 
@@ -357,9 +356,7 @@ pub fn check_size(nodes: usize, edges: usize) -> Outcome<()> {
         _ if edges > limits::ELEMENTS => (limits::ELEMENTS, "edges"),
         _ => return Ok(()),
     };
-    Err(Diagnostic::new(format!("this graph would pass the limit of {limit} {things}"))
-        .hint("try a smaller one")
-        .into())
+    refuse(format!("this graph would pass the limit of {limit} {things}"), "try a smaller one")
 }
 
 /// Comes before a graph is built at one go.

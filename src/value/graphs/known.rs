@@ -8,9 +8,7 @@ use itertools::Itertools;
 use super::graph::{Graph, NodeId};
 use super::route::{Route, RouteKind};
 use super::{Named, RouteDomain};
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::typed;
-use crate::base::words::quote;
+use crate::base::{Diagnostic, Outcome, quote, refuse, typed};
 use crate::value::{Cell, Value};
 
 const FORWARD: [char; 7] = ['>', '→', '⟶', '⇒', '➔', '➜', '➝'];
@@ -68,10 +66,8 @@ impl Known {
         });
         for word in words.map(str::trim).filter(|word| !typed::tidy(word).is_empty()) {
             let in_brackets = word.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-            match (
-                node_named(graph, word),
-                in_brackets.and_then(|number| number.parse::<u32>().ok()),
-            ) {
+            let number = in_brackets.and_then(|number| number.parse::<u32>().ok());
+            match (node_named(graph, word), number) {
                 (Some(node), _) => {
                     known.copies.extend(known.stops.last().map(|_| copy.take()));
                     known.stops.push(node);
@@ -79,11 +75,8 @@ impl Known {
                 (None, Some(number @ 1..)) => copy = Some(number - 1),
                 _ => {
                     check_could_be_a_stop(graph, word)?;
-                    return Ok(Err(format!(
-                        "{} is not {}",
-                        word.escape_debug(),
-                        graph.whereabouts()
-                    )));
+                    let (word, place) = (word.escape_debug(), graph.whereabouts());
+                    return Ok(Err(format!("{word} is not {place}")));
                 }
             }
         }
@@ -121,12 +114,7 @@ fn check_could_be_a_stop(graph: &Graph, word: &str) -> Result<(), Diagnostic> {
     let written = pieces(word);
     let is_like = |name: &&str| pieces(name).iter().any(|piece| written.contains(piece));
     if let Some(name) = graph.nodes().iter().filter_map(Value::as_text).find(is_like) {
-        return Err(Diagnostic::new(format!(
-            "{} is not a node, but {} is",
-            quote(word),
-            quote(name)
-        ))
-        .hint(AS_LIST));
+        return refuse(format!("{} is not a node, but {} is", quote(word), quote(name)), AS_LIST);
     }
     let is_of_the_kind =
         |node: &Value| readings(word).any(|reading| discriminant(&reading) == discriminant(node));
@@ -134,8 +122,8 @@ fn check_could_be_a_stop(graph: &Graph, word: &str) -> Result<(), Diagnostic> {
     {
         return Ok(());
     }
-    Err(Diagnostic::new(format!("{} can't be read as a stop of this route", quote(word)))
-        .hint("write only the stops, with dashes between them, as in \"a1-b3-c5\"; or write them as a list"))
+    let hint = "write only the stops, with dashes between them, as in \"a1-b3-c5\"; or write them as a list";
+    refuse(format!("{} can't be read as a stop of this route", quote(word)), hint)
 }
 
 /// A minus sign would be taken for the dash between two stops.
@@ -147,15 +135,11 @@ fn check_no_negative(graph: &Graph, text: &str) -> Result<(), Diagnostic> {
         let digits = text[at + 1..].bytes().take_while(u8::is_ascii_digit).count();
         &text[at..=at + digits]
     });
-    match numbers
-        .find(|number| number.len() > 1 && *number != "-0" && node_named(graph, number).is_some())
-    {
-        Some(number) => Err(Diagnostic::new(format!(
-            "the dash of `{number}` could be a minus sign, or part two stops"
-        ))
-        .hint("write the route as a list of its stops")),
-        None => Ok(()),
-    }
+    let is_node =
+        |number: &&str| number.len() > 1 && *number != "-0" && node_named(graph, number).is_some();
+    let Some(number) = numbers.find(is_node) else { return Ok(()) };
+    let hint = "write the route as a list of its stops";
+    refuse(format!("the dash of `{number}` could be a minus sign, or part two stops"), hint)
 }
 
 fn not_a_route(written: &Value) -> Diagnostic {

@@ -5,7 +5,7 @@ use num_integer::Integer;
 use smallvec::{SmallVec, smallvec};
 
 use super::piece::Vector;
-use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::{Diagnostic, Outcome};
 use crate::value::{Cell, Value, Wrap};
 
 /// Wide enough for products of three coordinates.

@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 
+use itertools::Itertools;
+
 use super::graph::{ArcId, Graph, NodeId};
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::StopToken;
+use crate::base::{Outcome, StopToken, refuse};
 use crate::value::Set;
 
 /// Nodes that are merged into parts.
@@ -38,10 +39,7 @@ impl Parts {
 
 /// Whether the edges between those nodes hold them together, whichever way the edges run.
 pub fn connected(nodes: &Set, graph: &Graph) -> Outcome<bool> {
-    let mut ids = Vec::new();
-    for node in nodes.items()? {
-        ids.push(graph.locate(node)?);
-    }
+    let ids: Vec<_> = nodes.items()?.iter().map(|node| graph.locate(node)).try_collect()?;
     let mut parts = Parts::new(ids.len());
     let mut merges = 0;
     for (&node, place) in ids.iter().zip(0..) {
@@ -59,12 +57,14 @@ impl Graph {
         self.arcs_from(node).map(|arc| self.link(arc).to)
     }
 
+    fn edge_ends(&self) -> impl Iterator<Item = NodeId> {
+        self.edge_links().flat_map(|link| [link.from, link.to])
+    }
+
     /// The number of ends of edges at each node, so that a loop adds 2.
     pub fn degrees(&self) -> Vec<usize> {
         let mut degrees = vec![0; self.node_count()];
-        self.edge_links()
-            .flat_map(|link| [link.from, link.to])
-            .for_each(|end| degrees[end as usize] += 1);
+        self.edge_ends().for_each(|end| degrees[end as usize] += 1);
         degrees
     }
 
@@ -72,10 +72,7 @@ impl Graph {
         if self.is_two_way() {
             self.arcs_from(node).len() + self.arcs_between(node, node).len()
         } else {
-            self.edge_links()
-                .flat_map(|link| [link.from, link.to])
-                .filter(|&end| end == node)
-                .count()
+            self.edge_ends().filter(|&end| end == node).count()
         }
     }
 
@@ -110,9 +107,7 @@ impl Graph {
     pub fn strokes(&self, token: &StopToken) -> Outcome<usize> {
         if self.has_stretches() {
             let hint = "count the strokes of its single steps, as in `strokes(wazir on board)`";
-            return Err(Diagnostic::new("a rider's moves overlap, so they have no strokes")
-                .hint(hint)
-                .into());
+            return refuse("a rider's moves overlap, so they have no strokes", hint);
         }
         let mut parts = Parts::new(self.node_count());
         self.edge_links().for_each(|link| _ = parts.merge(link.from, link.to));

@@ -36,8 +36,7 @@ pub use trees::TreeDomain;
 
 use self::lines::{Vectors, shortest_vectors};
 use super::{KindMask, Set, Transform, Value};
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::operators::Field;
+use crate::base::{Diagnostic, Field, Outcome, refuse};
 
 /// What moves the nodes. Whether it reverses is left to `image`.
 pub type Relabel<'a> = &'a Transform;
@@ -119,21 +118,7 @@ pub fn graph_of(value: &Value, what: impl fmt::Display) -> Outcome<&Arc<Graph>> 
         Value::Set(_) => "say which piece moves on it, as in `knight on chessboard`",
         _ => "for example, `knight on chessboard` or `graph(\"A-B-C-A\")`",
     };
-    Err(Diagnostic::new(format!("{what} needs a graph, not {}", value.described()))
-        .hint(hint)
-        .into())
-}
-
-impl From<Graph> for Value {
-    fn from(graph: Graph) -> Value {
-        Value::Graph(Arc::new(graph))
-    }
-}
-
-impl From<Piece> for Value {
-    fn from(piece: Piece) -> Value {
-        Value::Piece(Arc::new(piece))
-    }
+    refuse(format!("{what} needs a graph, not {}", value.described()), hint)
 }
 
 impl Graph {
@@ -161,19 +146,12 @@ impl Graph {
 
     /// Refuses a value of another type than the nodes.
     pub fn check_like(&self, value: &Value) -> Outcome<()> {
-        match self.nodes().first() {
-            Some(node) if !node.is_like(value) => {
-                let message = format!(
-                    "each node of this graph is a {}, but this is {}",
-                    node.type_name(),
-                    value.described()
-                );
-                Err(Diagnostic::new(message)
-                    .hint(format!("one of them is `{}`", node.brief()))
-                    .into())
-            }
-            _ => Ok(()),
-        }
+        let Some(node) = self.nodes().first().filter(|node| !node.is_like(value)) else {
+            return Ok(());
+        };
+        let (kind, found) = (node.type_name(), value.described());
+        let message = format!("each node of this graph is a {kind}, but this is {found}");
+        refuse(message, format!("one of them is `{}`", node.brief()))
     }
 
     /// The node of that value. It is undefined if the graph lacks it.
@@ -183,8 +161,7 @@ impl Graph {
         }
         self.check_like(value)?;
         let hint = "`nodes(g)` is the set of a graph's nodes";
-        Err(Diagnostic::new(format!("{value} is not {}", self.whereabouts()))
-            .hint(hint)
-            .undefined())
+        let message = format!("{value} is not {}", self.whereabouts());
+        Err(Diagnostic::new(message).hint(hint).undefined())
     }
 }

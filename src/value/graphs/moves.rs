@@ -10,17 +10,19 @@ use itertools::Itertools;
 use super::graph::{ArcId, EdgeId, Graph, NodeId, Way};
 use super::lines::{Drawing, Vectors, agreed, point};
 use super::{Named, Relabel};
-use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::{Diagnostic, Outcome};
 use crate::value::collation::{self, refine_collation};
 use crate::value::{Collate, Collated, Value};
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, derive_more::Display)]
+#[display("{}{}{}", Named(self.ends().0), Dash(self.key().1), Named(self.ends().1))]
 pub struct Edge {
     graph: Arc<Graph>,
     id: EdgeId,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, derive_more::Display)]
+#[display("{}{}{}", Named(self.from()), Dash(self.key().1), Named(self.to()))]
 pub struct Move {
     graph: Arc<Graph>,
     arc: ArcId,
@@ -39,10 +41,8 @@ pub(super) fn arcs_like(
 ) -> (Arc<Graph>, Vec<ArcId>) {
     let arcs_in = |graph: &Graph| -> Option<Vec<ArcId>> {
         graph.find(also).filter(|_| graph.wrap() == also.wrap())?;
-        joins
-            .iter()
-            .map(|&(from, to, copy)| graph.find_arc(graph.find(from)?, graph.find(to)?, copy))
-            .collect()
+        let arc = |&(from, to, copy)| graph.find_arc(graph.find(from)?, graph.find(to)?, copy);
+        joins.iter().map(arc).collect()
     };
     if let Some(arcs) = arcs_in(graph) {
         return (graph.clone(), arcs);
@@ -80,11 +80,8 @@ impl Edge {
     }
 
     fn key(&self) -> (Collated<(&Value, &Value)>, u32, bool) {
-        (
-            Collated(self.ends()),
-            self.graph.copy(self.graph.edge_arc(self.id)),
-            self.graph.is_digraph(),
-        )
+        let copy = self.graph.copy(self.graph.edge_arc(self.id));
+        (Collated(self.ends()), copy, self.graph.is_digraph())
     }
 
     pub fn image(&self, relabel: Relabel) -> Outcome<Edge> {
@@ -224,19 +221,5 @@ pub(super) struct Dash(pub u32);
 impl fmt::Display for Dash {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if self.0 == 0 { f.write_str("-") } else { write!(f, "-({})-", self.0 + 1) }
-    }
-}
-
-impl fmt::Display for Edge {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (Collated((a, b)), copy, _) = self.key();
-        write!(f, "{}{}{}", Named(a), Dash(copy), Named(b))
-    }
-}
-
-impl fmt::Display for Move {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (Collated((from, to)), copy) = self.key();
-        write!(f, "{}{}{}", Named(from), Dash(copy), Named(to))
     }
 }

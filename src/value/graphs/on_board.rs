@@ -8,8 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::graph::{Graph, Link, NodeId, Way, Ways, check_size};
 use super::piece::{Line, Piece, Vector};
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::StopToken;
+use crate::base::{Outcome, StopToken, refuse};
 use crate::value::{Cell, Set, Value, Wrap};
 
 /// The last graphs that a thread built, since a rule may say `queen on board` once for every pair of cells.
@@ -22,12 +21,9 @@ thread_local! {
 /// `piece on board`
 pub fn on(piece: &Value, board: &Value, token: &StopToken) -> Outcome<Value> {
     let (Value::Piece(piece), Value::Set(cells)) = (piece, board) else {
-        let message = format!(
-            "`on` joins a piece and a board, not {} and {}",
-            piece.described(),
-            board.described()
-        );
-        return Err(Diagnostic::new(message).hint("for example, `knight on chessboard`").into());
+        let (left, right) = (piece.described(), board.described());
+        let message = format!("`on` joins a piece and a board, not {left} and {right}");
+        return refuse(message, "for example, `knight on chessboard`");
     };
     RECENT.with_borrow_mut(|recent| {
         let is_same =
@@ -137,13 +133,8 @@ impl Graph {
         };
         let passes = |line: &Line| line.passes_legs || line.passes_steps && line.range > 1;
         let keeps_ways = wrap != Wrap::default() || lines.iter().any(passes);
-        let mut tracer = Tracer {
-            cells: &cells,
-            places: Places::new(&cells),
-            wrap,
-            ways: Ways::default(),
-            found: Vec::new(),
-        };
+        let (places, ways) = (Places::new(&cells), Ways::default());
+        let mut tracer = Tracer { cells: &cells, places, wrap, ways, found: Vec::new() };
         let (mut links, mut ways) = (Vec::new(), Vec::new());
         for from in 0..cells.len() as NodeId {
             token.check()?;

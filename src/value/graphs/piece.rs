@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::{Diagnostic, Outcome, refuse};
 
 pub type Vector = [i32; 3];
 
@@ -74,10 +74,8 @@ impl Piece {
     pub fn rider(&self, range: u32) -> Outcome<Piece> {
         if self.lines.iter().any(|line| line.range > 1) {
             let hint = "start from the single step, as in `rider(wazir, 2)`";
-            return Err(Diagnostic::new("this piece is a rider already")
-                .hint(hint)
-                .at_argument(0)
-                .into());
+            let message = "this piece is a rider already";
+            return Err(Diagnostic::new(message).hint(hint).at_argument(0).into());
         }
         Ok(Piece::new(self.lines.iter().map(|line| Line { range, ..line.clone() })))
     }
@@ -98,7 +96,7 @@ impl Piece {
         if !in_space && !solid.is_empty() {
             let hint = "use a board such as `box(4, 4, 4)`, or a piece such as `leaper(1, 2)`";
             let message = "this piece moves in three dimensions, but the board is flat";
-            return Err(Diagnostic::new(message).hint(hint).into());
+            return refuse(message, hint);
         }
         if !in_space {
             return Ok(flat);
@@ -108,7 +106,7 @@ impl Piece {
         if flat != flat.in_every_direction() || has([0, 1, 0]) && has([1, 1, 0]) {
             let hint = "give all three coordinates, as in `leaper(0, 0, 1) | leaper(0, 1, 1) | leaper(1, 1, 1)`";
             let message = "this flat piece has more than one meaning in three dimensions";
-            return Err(Diagnostic::new(message).hint(hint).into());
+            return refuse(message, hint);
         }
         Ok(Piece::new(flat.lines.iter().flat_map(|line| line.turned(true)).chain(solid)).lines)
     }

@@ -7,22 +7,24 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
+use serde::{Deserialize, Serialize};
+use strum::Display;
 
 use super::graph::{ArcId, Graph, NodeId};
 use super::lines::{Drawing, Meeting, Vectors};
 use super::moves::{Dash, Move, arcs_like};
 use super::route_builder::RouteBuilder;
 use super::{Named, Relabel};
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::StopToken;
+use crate::base::{Diagnostic, Outcome, StopToken, refuse};
 use crate::value::collation::refine_collation;
 use crate::value::{Collate, Collated, Value};
 
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+    Clone, Copy, Debug, Display, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum RouteKind {
     Path,
     Tour,
@@ -30,9 +32,7 @@ pub enum RouteKind {
     Walk,
 }
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Closure {
     Open,
@@ -43,7 +43,8 @@ pub enum Closure {
 }
 
 /// Routes collate by their closure, stops and parallel edges, whatever their graph or kind.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, derive_more::Debug, PartialEq, Eq)]
+#[debug("{self}")]
 pub struct Route {
     graph: Arc<Graph>,
     kind: RouteKind,
@@ -130,25 +131,19 @@ impl Route {
         if self.closure != Closure::Startless {
             return Ok(());
         }
-        Err(Diagnostic::new(format!("{what} needs a start, and this closed route has none"))
-            .hint("give it one with `from`, as in `closed tour of knight on board from a1`")
-            .into())
+        let hint = "give it one with `from`, as in `closed tour of knight on board from a1`";
+        refuse(format!("{what} needs a start, and this closed route has none"), hint)
     }
 
     /// How many moves come before stop `index`, which counts from 1.
     pub fn moves_before(&self, index: &Value) -> Outcome<usize> {
         let count = self.stop_count();
-        index
-            .to_whole()?
-            .as_i64()
-            .and_then(|index| usize::try_from(index).ok())
-            .filter(|index| (1..=count).contains(index))
-            .map(|index| index - 1)
-            .ok_or_else(|| {
-                Diagnostic::new(format!("this route has no stop {index}"))
-                    .hint(format!("its stops are numbered from 1 to {count}"))
-                    .undefined()
-            })
+        match index.to_whole()?.as_i64() {
+            Some(stop) if (1..=count as i64).contains(&stop) => Ok(stop as usize - 1),
+            _ => Err(Diagnostic::new(format!("this route has no stop {index}"))
+                .hint(format!("its stops are numbered from 1 to {count}"))
+                .undefined()),
+        }
     }
 
     fn builder(&self, moves: usize) -> RouteBuilder<'_> {
@@ -245,12 +240,7 @@ impl Route {
         copies: impl Iterator<Item = u32>,
         vectors: &dyn Fn(usize) -> Vectors,
     ) -> Route {
-        let joins = nodes
-            .iter()
-            .tuple_windows()
-            .zip(copies)
-            .map(|((from, to), copy)| (from, to, copy))
-            .collect_vec();
+        let joins = izip!(nodes, &nodes[1..], copies).collect_vec();
         let (graph, arcs) = arcs_like(&self.graph, &joins, &nodes[0], vectors);
         let start = graph.find(&nodes[0]).unwrap_or_default();
         Route::new(graph, self.kind, self.closure, start, arcs)
@@ -275,13 +265,10 @@ impl Route {
 
     pub fn reversed(&self) -> Route {
         match self.arcs.iter().rev().map(|&arc| self.graph.opposite(arc)).collect() {
-            Some(arcs) => Route::new(
-                self.graph.clone(),
-                self.kind,
-                self.closure,
-                self.after(self.length()),
-                arcs,
-            ),
+            Some(arcs) => {
+                let end = self.after(self.length());
+                Route::new(self.graph.clone(), self.kind, self.closure, end, arcs)
+            }
             None => {
                 let moves = LazyCell::new(|| self.moves());
                 let back = |at: usize| {
@@ -330,10 +317,8 @@ impl Collate for Route {
                 return (self.start, &self.arcs).cmp(&(other.start, &other.arcs));
             }
             let copies = |route| [0].into_iter().chain(Route::copies(route));
-            self.nodes()
-                .map(Collated)
-                .zip(copies(self))
-                .cmp(other.nodes().map(Collated).zip(copies(other)))
+            let stops = |route| Route::nodes(route).map(Collated).zip(copies(route));
+            stops(self).cmp(stops(other))
         })
     }
 }
@@ -348,21 +333,7 @@ impl Hash for Route {
 impl fmt::Display for Route {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}", Named(self.graph.node(self.start)))?;
-        self.nodes()
-            .skip(1)
-            .zip(self.copies())
-            .try_for_each(|(node, copy)| write!(f, "{}{}", Dash(copy), Named(node)))
-    }
-}
-
-impl fmt::Debug for Route {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl fmt::Display for RouteKind {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(["path", "tour", "trail", "walk"][*self as usize])
+        let mut steps = self.nodes().skip(1).zip(self.copies());
+        steps.try_for_each(|(node, copy)| write!(f, "{}{}", Dash(copy), Named(node)))
     }
 }

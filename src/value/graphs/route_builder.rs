@@ -73,9 +73,8 @@ impl<'a> RouteBuilder<'a> {
             _ if self.used[link.edge as usize] => Err(Obstacle::Used(link.edge)),
             _ => self.graph.ways(arc).position(|over| !over.iter().any(is_visited)).ok_or_else(
                 || {
-                    Obstacle::Blocked(
-                        self.graph.ways(arc).flatten().copied().find(is_visited).unwrap_or(link.to),
-                    )
+                    let blocker = self.graph.ways(arc).flatten().copied().find(is_visited);
+                    Obstacle::Blocked(blocker.unwrap_or(link.to))
                 },
             ),
         }
@@ -106,10 +105,9 @@ impl<'a> RouteBuilder<'a> {
         match self.kind {
             RouteKind::Walk => {}
             RouteKind::Trail => {
-                self.graph
-                    .stretches(arc)
-                    .into_iter()
-                    .for_each(|edge| self.used.set(edge as usize, is_drawn));
+                for edge in self.graph.stretches(arc) {
+                    self.used.set(edge as usize, is_drawn);
+                }
             }
             RouteKind::Path | RouteKind::Tour => {
                 self.visited.set(link.to as usize, is_drawn || link.to == self.start);

@@ -11,10 +11,8 @@ use super::known::Known;
 use super::route::{Closure, Route, RouteKind, least_rotation};
 use super::route_builder::{Obstacle, RouteBuilder};
 use super::{Edge, Named, graph_of};
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::StopToken;
-use crate::value::DomainForm;
-use crate::value::{Value, Visit};
+use crate::base::{Outcome, StopToken, refuse};
+use crate::value::{DomainForm, Value, Visit};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RouteDomain {
@@ -43,7 +41,7 @@ fn most_moves(given: &Value) -> Outcome<usize> {
         Value::Number(number) if number.is_integer() && !number.is_negative() => number.as_i64(),
         _ => {
             let message = format!("`within` takes a whole number of moves, not {given}");
-            return Err(Diagnostic::new(message).hint("for example, `within 12`").into());
+            return refuse(message, "for example, `within 12`");
         }
     };
     Ok(most.map_or(usize::MAX >> 1, |most| most as usize))
@@ -59,25 +57,17 @@ impl RouteDomain {
         let [from, to, within] =
             [from, to, within].map(|is_given| if is_given { rest.next() } else { None });
         if closed && to.is_some() {
-            return Err(Diagnostic::new("a closed route takes no `to`")
-                .hint("it ends where it starts")
-                .into());
+            return refuse("a closed route takes no `to`", "it ends where it starts");
         }
         if closed && from.is_none() && kind <= RouteKind::Tour && graph.can_be_blocked() {
-            return Err(Diagnostic::new(format!("this piece can be blocked, so its closed {kind} needs a start"))
-                .hint("give it one with `from`, or let the piece pass its earlier stops with `jumping(…)`")
-                .into());
+            let message = format!("this piece can be blocked, so its closed {kind} needs a start");
+            let hint = "give it one with `from`, or let the piece pass its earlier stops with `jumping(…)`";
+            return refuse(message, hint);
         }
         let from = from.map(|given| ends(&graph, given)).transpose()?;
         let to = to.map(|given| ends(&graph, given)).transpose()?;
-        Ok(RouteDomain {
-            graph,
-            kind,
-            closed,
-            from,
-            to,
-            within: within.map(most_moves).transpose()?,
-        })
+        let within = within.map(most_moves).transpose()?;
+        Ok(RouteDomain { graph, kind, closed, from, to, within })
     }
 
     pub fn closure(&self) -> Closure {
@@ -89,13 +79,7 @@ impl RouteDomain {
     }
 
     pub fn route(&self, start: NodeId, arcs: Vec<ArcId>) -> Value {
-        Value::Route(Arc::new(Route::new(
-            self.graph.clone(),
-            self.kind,
-            self.closure(),
-            start,
-            arcs,
-        )))
+        Route::new(self.graph.clone(), self.kind, self.closure(), start, arcs).into()
     }
 
     pub fn may_start(&self, node: NodeId) -> bool {
@@ -110,7 +94,7 @@ impl RouteDomain {
     pub fn each(&self, token: &StopToken, visit: &mut Visit) -> Outcome<ControlFlow<()>> {
         if self.kind == RouteKind::Walk && self.within.is_none() {
             let hint = "bound it, as in `walk of g within 12`, or ask to `minimize` its `length`";
-            return Err(Diagnostic::new("these walks never end").hint(hint).into());
+            return refuse("these walks never end", hint);
         }
         for start in self.graph.node_ids().filter(|&node| self.may_start(node)) {
             let mut builder = RouteBuilder::new(&self.graph, self.kind, self.closed, start);
@@ -134,15 +118,10 @@ impl RouteDomain {
         let mut untried = if self.within == Some(builder.arcs().len()) { ArcId::MAX } else { 0 };
         loop {
             // The least rotation begins with its least arc.
-            let least = builder
-                .arcs()
-                .first()
-                .filter(|_| self.closure() == Closure::Startless)
-                .map_or(0, |&first| first);
-            let next = self
-                .graph
-                .arcs_from(builder.at())
-                .find(|&arc| arc >= untried.max(least) && builder.way(arc).is_ok());
+            let first = builder.arcs().first().filter(|_| self.closure() == Closure::Startless);
+            let least = first.map_or(untried, |&first| untried.max(first));
+            let mut arcs = self.graph.arcs_from(builder.at());
+            let next = arcs.find(|&arc| arc >= least && builder.way(arc).is_ok());
             if let Some(arc) = next {
                 builder.draw(arc);
                 return true;

@@ -74,11 +74,7 @@ impl StoredRoute {
     pub fn route(&self) -> Option<Route> {
         let stops =
             Stored::values(&self.stops).filter(|stops| stops.len() == self.copies.len() + 1)?;
-        let joins = stops
-            .iter()
-            .tuple_windows()
-            .zip(&self.copies)
-            .map(|((from, to), &copy)| (from, to, copy));
+        let joins = itertools::izip!(&stops, &stops[1..], self.copies.iter().copied());
         let vectors = |place: usize| shortest_vectors(&stops[place], &stops[place + 1]);
         let (graph, arcs) =
             arcs_like(&empty_graph(false), &joins.collect_vec(), &stops[0], &vectors);
@@ -91,12 +87,8 @@ impl StoredGraph {
     /// `None` if its moves pass over cells, since it would not come back equal.
     pub fn of(graph: &Graph) -> Option<StoredGraph> {
         let arcs = graph.arcs().map(|arc| graph.join(arc)).collect();
-        let stored = StoredGraph {
-            nodes: Stored::all(graph.nodes())?,
-            arcs,
-            directed: graph.is_digraph(),
-            root: graph.root(),
-        };
+        let (nodes, directed) = (Stored::all(graph.nodes())?, graph.is_digraph());
+        let stored = StoredGraph { nodes, arcs, directed, root: graph.root() };
         graph.ways.passed.is_empty().then_some(stored)
     }
 

@@ -10,8 +10,7 @@ use itertools::Itertools;
 use super::graph::{EdgeId, Graph, NodeId, check_size};
 use super::measures::Parts;
 use super::{Named, graph_of};
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::StopToken;
+use crate::base::{Outcome, StopToken, refuse};
 use crate::value::{Collate, KindMask, Value, Visit};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,9 +33,7 @@ impl TreeDomain {
         let graph = graph_of(graph, "a spanning tree")?.clone();
         if graph.is_digraph() || !graph.is_two_way() {
             let hint = "build the graph with `graph(…)`, or from a piece that can move back";
-            return Err(Diagnostic::new("a spanning tree needs edges that run both ways")
-                .hint(hint)
-                .into());
+            return refuse("a spanning tree needs edges that run both ways", hint);
         }
         Ok(TreeDomain::Spanning(graph))
     }
@@ -79,9 +76,7 @@ impl TreeDomain {
     pub fn adopt(&self, written: &Value) -> Outcome<Result<Value, String>> {
         let Value::Graph(given) = written else {
             let message = format!("a tree is a graph, not {}", written.described());
-            return Err(Diagnostic::new(message)
-                .hint("write it as `graph(\"A-B-C, B-D\")`")
-                .into());
+            return refuse(message, "write it as `graph(\"A-B-C, B-D\")`");
         };
         let tree = check_tree(given).and_then(|()| match *self {
             TreeDomain::Spanning(ref graph) => as_spanning(graph, given),
@@ -141,12 +136,8 @@ fn each_spanning(graph: &Graph, token: &StopToken, visit: &mut Visit) -> Outcome
             let link = graph.link(graph.edge_arc(*edge));
             parts.merge(link.from, link.to)
         };
-        let filled = chosen
-            .iter()
-            .copied()
-            .chain(untried..graph.edge_ids().end)
-            .filter(&mut merge)
-            .collect_vec();
+        let edges = chosen.iter().copied().chain(untried..graph.edge_ids().end);
+        let filled = edges.filter(&mut merge).collect_vec();
         if filled.len() + 1 == graph.node_count() {
             chosen = filled;
             if visit(Value::Graph(Arc::new(graph.subgraph(chosen.iter().copied()))))?.is_break() {
@@ -162,14 +153,8 @@ fn each_spanning(graph: &Graph, token: &StopToken, visit: &mut Visit) -> Outcome
 fn next_levels(levels: &Levels) -> Option<Levels> {
     let deep = levels.iter().rposition(|&level| level > 1)?;
     let parent = levels[..deep].iter().rposition(|&level| level < levels[deep])?;
-    Some(
-        levels[..deep]
-            .iter()
-            .chain(levels[parent..deep].iter().cycle())
-            .take(levels.len())
-            .copied()
-            .collect(),
-    )
+    let repeated = levels[parent..deep].iter().cycle();
+    Some(levels[..deep].iter().chain(repeated).take(levels.len()).copied().collect())
 }
 
 /// Whether the root's second branch is within one of the depth of its first, as at the centre of a tree.
@@ -197,16 +182,10 @@ fn levels_from(tree: &Graph, root: NodeId) -> Levels {
     let depths = tree.distances(root);
     let mut below: Vec<Levels> = vec![Vec::new(); tree.node_count()];
     for node in tree.node_ids().sorted_by_key(|&node| depths[node as usize]).rev() {
-        let branches = tree
-            .neighbours(node)
-            .map(|next| std::mem::take(&mut below[next as usize]))
-            .sorted()
-            .rev();
-        below[node as usize] = depths[node as usize]
-            .map(|depth| depth as u32)
-            .into_iter()
-            .chain(branches.flatten())
-            .collect();
+        let take = |next: NodeId| std::mem::take(&mut below[next as usize]);
+        let branches = tree.neighbours(node).map(take).sorted().rev();
+        let depth = depths[node as usize].map(|depth| depth as u32);
+        below[node as usize] = depth.into_iter().chain(branches.flatten()).collect();
     }
     std::mem::take(&mut below[root as usize])
 }

@@ -5,8 +5,7 @@ use num_integer::Integer;
 use num_traits::{One, Pow, Signed, ToPrimitive};
 
 use super::{BITS, Form, Number, euclid, too_many_digits};
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::StopToken;
+use crate::base::{Diagnostic, Outcome, StopToken, refuse};
 
 impl Number {
     #[inline]
@@ -108,9 +107,7 @@ impl Number {
     pub fn power(&self, exponent: &Number) -> Outcome<Number> {
         if !exponent.is_integer() {
             let message = format!("an exponent must be a whole number, but this is {exponent}");
-            return Err(Diagnostic::new(message)
-                .hint("to compare with a root, raise the other side to the power")
-                .into());
+            return refuse(message, "to compare with a root, raise the other side to the power");
         }
         if exponent.is_negative() {
             self.check_divisor()?;

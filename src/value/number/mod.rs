@@ -8,22 +8,23 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
+use derive_more::Display;
 use num_bigint::{BigInt, BigUint};
 use num_rational::BigRational;
 use num_traits::{One, Pow, Signed, ToPrimitive, Zero};
 
 use self::roots::Sum;
-use crate::base::fault::{Diagnostic, Fault, Outcome};
-use crate::base::limits::{DIGITS, StopToken};
+use crate::base::limits::DIGITS;
+use crate::base::{Diagnostic, Fault, Outcome, StopToken, refuse};
 
 /// The bits of the least number with too many digits.
 const BITS: u64 = (DIGITS as f64 * std::f64::consts::LOG2_10) as u64 + 1;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Display)]
 pub struct Number(Form);
 
 /// A number has one form only, so equal numbers are equal field by field.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Display)]
 enum Form {
     Small(i64),
     Large(Arc<Fraction>),
@@ -36,6 +37,16 @@ enum Form {
 struct Fraction {
     above: BigInt,
     below: BigInt,
+}
+
+impl fmt::Display for Fraction {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.below.is_one() {
+            self.above.fmt(f)
+        } else {
+            write!(f, "{}/{}", self.above, self.below)
+        }
+    }
 }
 
 impl Number {
@@ -100,9 +111,7 @@ impl Number {
     pub fn square_root(&self, token: &StopToken) -> Outcome<Number> {
         let refusal = |why: &str, hint: &str| {
             let quoted = super::Value::from(self.clone()).brief();
-            Err(Diagnostic::new(format!("can't take the root of {quoted}, {why}"))
-                .hint(hint)
-                .into())
+            refuse(format!("can't take the root of {quoted}, {why}"), hint)
         };
         match self.parts() {
             _ if self.is_negative() => {
@@ -219,23 +228,10 @@ impl PartialOrd for Number {
     }
 }
 
-impl fmt::Display for Number {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match &self.0 {
-            Form::Small(small) => small.fmt(f),
-            Form::Large(large) if large.below.is_one() => large.above.fmt(f),
-            Form::Large(large) => write!(f, "{}/{}", large.above, large.below),
-            Form::Roots(sum) => sum.fmt(f),
-        }
-    }
-}
-
 impl From<BigRational> for Number {
     fn from(ratio: BigRational) -> Number {
-        match ratio.into_raw() {
-            (above, below) if below.is_one() => above.into(),
-            (above, below) => Number(Form::Large(Arc::new(Fraction { above, below }))),
-        }
+        let (above, below) = ratio.into_raw();
+        Number::in_lowest_terms(above, below)
     }
 }
 

@@ -14,8 +14,8 @@ use num_rational::BigRational;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::{Form, Number, euclid};
-use crate::base::fault::{Diagnostic, Fault, Outcome};
-use crate::base::limits::{RADICAND, ROOT_DIGITS, ROOTS, StopToken};
+use crate::base::limits::{RADICAND, ROOT_DIGITS, ROOTS};
+use crate::base::{Diagnostic, Fault, Outcome, StopToken, refuse};
 
 const ROOT_BITS: u64 = (ROOT_DIGITS as f64 * std::f64::consts::LOG2_10) as u64 + 1;
 
@@ -73,11 +73,8 @@ impl Sum {
             return Err(too_many_roots());
         }
         if bits + self.below.bits() > ROOT_BITS {
-            return Err(Diagnostic::new(
-                "this passes the limit of 20,000 digits in a sum of roots",
-            )
-            .hint("powers of a sum of roots, and division by a long one, grow quickly")
-            .into());
+            let hint = "powers of a sum of roots, and division by a long one, grow quickly";
+            return refuse("this passes the limit of 20,000 digits in a sum of roots", hint);
         }
         Ok(())
     }
@@ -190,9 +187,8 @@ fn split_square(integer: &BigUint, token: &StopToken) -> Outcome<(BigUint, u64)>
         return Ok((outside.into(), inside));
     }
     if integer.bits() > 2 * ROOT_BITS {
-        return Err(Diagnostic::new("this passes the limit of 40,000 digits under a root")
-            .hint("`is_square(n)` tells whether a longer number has a whole root")
-            .into());
+        let hint = "`is_square(n)` tells whether a longer number has a whole root";
+        return refuse("this passes the limit of 40,000 digits under a root", hint);
     }
     // Factoring is hard, so a large number must become small, or a square, once its small primes are out.
     let (mut outside, mut inside, mut rest) = (BigUint::one(), 1_u64, integer.clone());

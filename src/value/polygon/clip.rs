@@ -9,8 +9,7 @@ use itertools::Itertools;
 
 use super::point::Segment;
 use super::{Point, Polygon};
-use crate::base::fault::Outcome;
-use crate::base::limits::StopToken;
+use crate::base::{Outcome, StopToken};
 use crate::value::Number;
 
 /// For each point, where the stretches that leave it lead.

@@ -3,7 +3,6 @@
 mod clip;
 mod point;
 
-use std::fmt;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -13,11 +12,12 @@ pub use point::Point;
 use point::Segment;
 
 use super::{Isometry, Number, Value};
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::{CORNERS, StopToken};
+use crate::base::limits::CORNERS;
+use crate::base::{Outcome, StopToken, refuse};
 
 /// Its corners run anticlockwise from the least, and it turns at each, so one region has one form.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
+#[display("polygon({})", self.outline())]
 pub struct Polygon(Arc<[Point]>);
 
 impl Polygon {
@@ -28,13 +28,13 @@ impl Polygon {
             outline.pop();
         }
         if outline.len() > CORNERS {
-            let mistake = Diagnostic::new("this passes the limit of 1,000 corners in a polygon");
-            return Err(mistake.hint("cut it into several").into());
+            let hint = "cut it into several";
+            return refuse("this passes the limit of 1,000 corners in a polygon", hint);
         }
         let mut corners = turning_points(&outline, token)?;
         if corners.len() < 3 {
-            let mistake = Diagnostic::new("this polygon encloses nothing");
-            return Err(mistake.hint("give three or more corners, not all in one line").into());
+            let hint = "give three or more corners, not all in one line";
+            return refuse("this polygon encloses nothing", hint);
         }
         check_simple(&outline, token)?;
         if twice_area(&corners, token)?.is_negative() {
@@ -65,10 +65,8 @@ impl Polygon {
     /// The bottom left and the top right of its bounding box.
     pub fn extremes(&self) -> (Point, Point) {
         let extreme = |pick: fn(Number, Number) -> Number| {
-            self.0
-                .iter()
-                .cloned()
-                .fold(self.0[0].clone(), |a, b| Point { x: pick(a.x, b.x), y: pick(a.y, b.y) })
+            let combined = |a: Point, b: Point| Point { x: pick(a.x, b.x), y: pick(a.y, b.y) };
+            self.0.iter().cloned().fold(self.0[0].clone(), combined)
         };
         (extreme(Number::min), extreme(Number::max))
     }
@@ -86,9 +84,8 @@ impl Polygon {
         let [across, up] = [[1, 0, 0], [0, 1, 0]].map(|axis| motion.vector(axis));
         let [dx, dy, dz] = motion.point([0; 3]);
         if !motion.wrap().is_none() || [across[2], up[2], dz] != [0; 3] {
-            return Err(Diagnostic::new("only a symmetry of the plane can move a polygon")
-                .hint("take it from a flat board that does not wrap")
-                .into());
+            let hint = "take it from a flat board that does not wrap";
+            return refuse("only a symmetry of the plane can move a polygon", hint);
         }
         let image = |corner: &Point, axis: usize, offset: i64| {
             let source = if across[axis] == 0 { &corner.y } else { &corner.x };
@@ -96,11 +93,8 @@ impl Polygon {
                 if across[axis] + up[axis] < 0 { source.negated() } else { source.clone() };
             turned.stepped(offset)
         };
-        let mut corners = self
-            .0
-            .iter()
-            .map(|at| Point { x: image(at, 0, dx), y: image(at, 1, dy) })
-            .collect_vec();
+        let moved = |at| Point { x: image(at, 0, dx), y: image(at, 1, dy) };
+        let mut corners = self.0.iter().map(moved).collect_vec();
         if across[0] * up[1] < across[1] * up[0] {
             corners.reverse();
         }
@@ -183,16 +177,8 @@ fn check_simple(outline: &[Point], token: &StopToken) -> Outcome<()> {
         {
             let message =
                 format!("this polygon crosses or touches itself at {}", point.value().brief());
-            return Err(Diagnostic::new(message)
-                .hint("list the corners in their order round the outline")
-                .into());
+            return refuse(message, "list the corners in their order round the outline");
         }
     }
     Ok(())
-}
-
-impl fmt::Display for Polygon {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "polygon({})", self.outline())
-    }
 }

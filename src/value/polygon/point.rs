@@ -2,8 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::base::fault::Outcome;
-use crate::base::limits::StopToken;
+use crate::base::{Outcome, StopToken};
 use crate::value::{Number, Value};
 
 /// A point or a vector. Along any line, this order is the order of the points.

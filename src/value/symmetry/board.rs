@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 use super::group::closure;
 use super::kind_mask::descend;
 use super::{Group, Isometry, KindMask, Transform};
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::{ELEMENTS, StopToken};
+use crate::base::limits::ELEMENTS;
+use crate::base::{Diagnostic, Outcome, StopToken};
 use crate::value::{Bounds, Cell, Point, Polygon, Set, Value, Wrap};
 
 impl Group {

@@ -6,8 +6,7 @@ use super::board::pushed;
 use super::kind_mask::{any_part, descend};
 use super::transform::check_one_side;
 use super::{Group, KindMask, Transform};
-use crate::base::fault::Outcome;
-use crate::base::limits::StopToken;
+use crate::base::{Outcome, StopToken};
 use crate::value::{Collate, Set, Value, inward};
 
 impl Group {
@@ -170,13 +169,13 @@ impl Renaming<'_> {
         if let Some(block) = self.block_of(value) {
             let named = &self.named[block];
             let place = named.iter().position(|member| member.equals(value)).unwrap_or(named.len());
-            return self.blocks[block].iter().nth(place).filter(is_plain);
+            return self.blocks[block].iter().nth(place).filter(Value::is_plain);
         }
         let each = |items: &[Value]| -> Option<Vec<Value>> {
             inward(|| items.iter().map(|item| self.bound(item)).collect())
         };
         Some(match value {
-            _ if is_plain(value) => value.clone(),
+            _ if value.is_plain() => value.clone(),
             Value::Tuple(items) => Value::tuple(each(items)?),
             Value::List(items) => Value::list(each(items)?),
             Value::Bag(items) => Value::bag(each(items)?),
@@ -250,12 +249,8 @@ impl Renaming<'_> {
         let image = Transform::from_pairs(pairs).image(self.value)?;
         match &self.least {
             Some(least) if least.image.equals(&image) => {
-                return Ok(least
-                    .choices
-                    .iter()
-                    .zip(&self.choices)
-                    .take_while(|(a, b)| a.equals(b))
-                    .count());
+                let pairs = least.choices.iter().zip(&self.choices);
+                return Ok(pairs.take_while(|(a, b)| a.equals(b)).count());
             }
             Some(least) if least.image < image => {}
             _ => {
@@ -266,11 +261,4 @@ impl Renaming<'_> {
         }
         Ok(self.choices.len())
     }
-}
-
-fn is_plain(value: &Value) -> bool {
-    matches!(
-        value,
-        Value::Bool(_) | Value::Number(_) | Value::Text(_) | Value::Cell(..) | Value::Vertex(_)
-    )
 }

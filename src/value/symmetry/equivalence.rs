@@ -4,8 +4,7 @@ use itertools::Itertools;
 
 use super::canonical::Renaming;
 use super::{Group, Transform};
-use crate::base::fault::Outcome;
-use crate::base::limits::StopToken;
+use crate::base::{Outcome, StopToken};
 use crate::value::{Number, Set, Value, inward};
 
 /// Any two factors move different parts, or different kinds of thing, so they commute.

@@ -12,8 +12,8 @@ use rustc_hash::FxHashSet;
 
 use super::joining::{about_origin, closed_blocks, wrapped_alike};
 use super::{Isometry, KindMask, Transform};
-use crate::base::fault::{Diagnostic, Fault, Outcome};
-use crate::base::limits::{ELEMENTS, StopToken};
+use crate::base::limits::ELEMENTS;
+use crate::base::{Diagnostic, Fault, Outcome, StopToken, refuse};
 use crate::value::collation::{self, refine_collation};
 use crate::value::{Collate, Collated, Flow, GO_ON, Number, Set, Value, Visit};
 
@@ -120,9 +120,8 @@ impl Group {
         if self.moves() == KindMask::NOTHING || self.moves().meets(held) {
             return Ok(());
         }
-        Err(Diagnostic::new(format!("this acts on {}, but {holder} none", self.moves().words()))
-            .hint("leave it out, or give a group of the things that are held")
-            .into())
+        let hint = "leave it out, or give a group of the things that are held";
+        refuse(format!("this acts on {}, but {holder} none", self.moves().words()), hint)
     }
 
     /// Whether it holds every translation, and so is infinite.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::{Outcome, refuse};
 use crate::value::{Bounds, Cell, Value, Wrap};
 
 /// Coordinate `i` of an image is coordinate `axes[i]` of the cell, negated if `flips[i]`, plus `offset[i]`.
@@ -131,9 +131,7 @@ impl Isometry {
     pub fn cell(&self, cell: Cell) -> Outcome<Cell> {
         if !cell.is_solid() && self.axes[2] != 2 {
             let message = format!("a symmetry of space can't move {cell}, a cell of the plane");
-            return Err(Diagnostic::new(message)
-                .hint("take the symmetry from the board that the cell is on")
-                .into());
+            return refuse(message, "take the symmetry from the board that the cell is on");
         }
         Ok(self.wrap.reduce(Cell::at(self.point(cell.coordinates()), cell.is_solid())?))
     }

@@ -3,8 +3,7 @@
 use itertools::Itertools;
 
 use super::Transform;
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::limits::StopToken;
+use crate::base::{Diagnostic, Outcome, StopToken, refuse};
 use crate::value::{Set, Value};
 
 /// Beside all the translations, only a generator's turn or reflection matters.
@@ -15,11 +14,9 @@ pub fn about_origin(generators: Vec<Transform>, blocks: &[Set]) -> Outcome<Vec<T
     if generators.iter().any(lists_cells)
         || blocks.iter().filter_map(Set::first).any(|v| is_cell(&v))
     {
-        return Err(Diagnostic::new(
-            "`translations` can't be joined to a group that moves cells one by one",
-        )
-        .hint("join it to the `symmetries` or `rotations` of a board, not of a graph")
-        .into());
+        let message = "`translations` can't be joined to a group that moves cells one by one";
+        let hint = "join it to the `symmetries` or `rotations` of a board, not of a graph";
+        return refuse(message, hint);
     }
     Ok(generators.iter().map(|each| each.with_isometry(each.isometry().unshifted())).collect())
 }

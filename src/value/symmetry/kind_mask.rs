@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use crate::base::fault::Outcome;
+use crate::base::Outcome;
 use crate::value::{Value, graphs, inward};
 
 bitflags::bitflags! {
@@ -61,10 +61,8 @@ impl KindMask {
 
     pub fn words(self) -> String {
         let names = ["cells", "vertices", "strings", "numbers", "routes or lists", "such nodes"];
-        (0..names.len())
-            .filter(|bit| self.bits() >> bit & 1 == 1)
-            .map(|bit| names[bit])
-            .join(" or ")
+        let held = (0..names.len()).filter(|bit| self.bits() >> bit & 1 == 1);
+        held.map(|bit| names[bit]).join(" or ")
     }
 }
 

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::Isometry;
 use super::kind_mask::{KindMask, any_part};
-use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::{Outcome, refuse};
 use crate::value::collation::{self, refine_collation};
 use crate::value::{self, Cell, Collate, Collated, Map, Part, Set, Value, graphs};
 
@@ -173,9 +173,8 @@ impl Transform {
                 after: self.apply_to_set(&part.after, false)?,
             }),
             Value::Polygon(_) if self.listed().iter().any(|pair| pair.0.as_cell().is_some()) => {
-                return Err(Diagnostic::new("a transform that lists cells can't move a polygon")
-                    .hint("take a turn or a mirror from a board, as in `half_turn(chessboard)`")
-                    .into());
+                let hint = "take a turn or a mirror from a board, as in `half_turn(chessboard)`";
+                return refuse("a transform that lists cells can't move a polygon", hint);
             }
             Value::Polygon(polygon) => polygon.moved(&self.0.isometry)?.into(),
             Value::Graph(_) | Value::Edge(_) | Value::Move(_) | Value::Route(_) => {
@@ -257,11 +256,8 @@ fn slide(isometry: &Isometry, value: &Value) -> Outcome<Value> {
 pub(super) fn check_one_side(map: &Map, moved: &dyn Fn(&Value) -> bool) -> Outcome<()> {
     let moved = &|part: &Value| part.as_number().is_some() && moved(part);
     if any_part(map.keys().items()?, moved)? && any_part(map.values(), moved)? {
-        return Err(Diagnostic::new(
-            "this would move numbers in both the keys and the values of a map",
-        )
-        .hint("`up to G of m` moves only the values of `m`; or give one side names of its own, such as strings or `vertex(n)`")
-        .into());
+        let hint = "`up to G of m` moves only the values of `m`; or give one side names of its own, such as strings or `vertex(n)`";
+        return refuse("this would move numbers in both the keys and the values of a map", hint);
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::{Diagnostic, Outcome};
 use crate::eval::{Call, Definition, define};
 use crate::tree::Builtin;
 use crate::value::graphs::{ArcId, NodeId, graph_of};

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::{Diagnostic, Outcome};
 use crate::eval::{Call, Definition, define};
 use crate::tree::Builtin;
 use crate::value::graphs::{Reading, chains, figures, files};
@@ -97,16 +97,11 @@ fn read(call: &Call) -> Outcome<Vec<Value>> {
 fn of_pairs(call: &Call, is_digraph: bool) -> Outcome<Value> {
     let (pairs, mut others) = match &call.arguments[0] {
         Value::Text(text) => chains::read(text)?,
-        _ => (
-            call.read(0, |given| {
-                given
-                    .gathered(call.token)?
-                    .iter()
-                    .map(|item| call.token.check().map(|()| pair(item))?)
-                    .collect()
-            })?,
-            Vec::new(),
-        ),
+        _ => {
+            let items = call.read(0, |given| given.gathered(call.token))?;
+            let pair = |item| call.token.check().map(|()| pair(item))?;
+            (call.read(0, |_| items.iter().map(pair).collect())?, Vec::new())
+        }
     };
     if call.arguments.len() > 1 {
         others.extend_from_slice(&call.many(1)?);

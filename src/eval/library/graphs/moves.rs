@@ -1,8 +1,7 @@
 //! The geometry of moves, and routes that are known already.
 
 use super::basics::graph;
-use crate::base::fault::{Diagnostic, Outcome};
-use crate::base::typed;
+use crate::base::{Diagnostic, Outcome, typed};
 use crate::eval::{Call, Definition, define};
 use crate::tree::Builtin;
 use crate::value::graphs::Drawing;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::base::fault::{Diagnostic, Outcome};
+use crate::base::{Diagnostic, Outcome, refuse};
 use crate::eval::{Call, Definition, define};
 use crate::tree::Builtin;
 use crate::value::graphs::betza;
@@ -44,7 +44,7 @@ fn leg(value: &Value) -> Outcome<(Vector, bool)> {
     let (vector, in_space) = value.to_vector()?;
     if vector == [0; 3] {
         let hint = "at least one of its numbers must differ from 0";
-        return Err(Diagnostic::new(format!("{value} moves nowhere")).hint(hint).into());
+        return refuse(format!("{value} moves nowhere"), hint);
     }
     let Cell { x, y, z } = Cell::at(vector, in_space)?;
     Ok(([x, y, z.unwrap_or(0)], in_space))
@@ -61,11 +61,9 @@ fn lame(call: &Call) -> Outcome<Value> {
         (0..call.arguments.len()).map(|index| call.read(index, leg)).try_collect()?;
     let in_space = legs[0].1;
     if let Some(index) = legs.iter().position(|leg| leg.1 != in_space) {
-        let mistake = Diagnostic::new("these steps mix two dimensions with three");
-        return Err(mistake
-            .hint("give each the same number of coordinates")
-            .at_argument(index)
-            .into());
+        let message = "these steps mix two dimensions with three";
+        let hint = "give each the same number of coordinates";
+        return Err(Diagnostic::new(message).hint(hint).at_argument(index).into());
     }
     let legs = legs.into_iter().map(|(vector, _)| vector).collect();
     Ok(Piece::directed(legs, in_space).in_every_direction().into())

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::base::fault::Outcome;
+use crate::base::Outcome;
 use crate::eval::{Call, Definition, define};
 use crate::tree::Builtin;
 use crate::value::graphs::Closure;

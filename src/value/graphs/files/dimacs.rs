@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{File, merged, quoted, refusal};
-use crate::base::fault::Outcome;
+use crate::base::Outcome;
 use crate::value::Graph;
 
 const FORM: &str = "a DIMACS file has one line `p edge NODES EDGES`, and then lines `e NODE NODE`";

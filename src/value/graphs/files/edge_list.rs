@@ -6,8 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::heading::{SETTLE, is_text, key, layout};
 use super::table::{Row, Table, is_number, starts_with_error};
 use super::{File, quoted, refusal};
-use crate::base::fault::{Fault, Outcome};
-use crate::base::typed;
+use crate::base::{Fault, Outcome, typed};
 use crate::value::Value;
 use crate::value::graphs::Reading;
 use crate::value::graphs::graph::{Graph, NodeId};
@@ -222,11 +221,8 @@ impl<'a> List<'a> {
                     "{QUOTE_IT}; if the line is a comment, put a space after its `{}`",
                     &text[..1]
                 );
-                return Err(self.file.broken(
-                    line,
-                    format!("{} could start a comment or an edge", quoted(name)),
-                    &hint,
-                ));
+                let cause = format!("{} could start a comment or an edge", quoted(name));
+                return Err(self.file.broken(line, cause, &hint));
             }
         }
         Ok(())
@@ -279,12 +275,8 @@ impl<'a> List<'a> {
             self.rows.iter().find(|row| self.names(row).into_iter().any(is_thousands))
         {
             let hint = "write the nodes with their digits alone";
-            return Err(self.broken(
-                row,
-                row.text,
-                "has a point that could mark thousands or decimals",
-                hint,
-            ));
+            let cause = "has a point that could mark thousands or decimals";
+            return Err(self.broken(row, row.text, cause, hint));
         }
         let in_digits =
             vertices.iter().filter(|(name, _)| name.bytes().all(|byte| byte.is_ascii_digit()));

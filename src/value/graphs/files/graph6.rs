@@ -1,7 +1,7 @@
 //! Brendan McKay's graph6, sparse6 and digraph6: one graph a line, whose node 0 is `vertex(1)`.
 
 use super::File;
-use crate::base::fault::Outcome;
+use crate::base::Outcome;
 use crate::value::graphs::Reading;
 use crate::value::graphs::graph::{Graph, NodeId, check_size};
 

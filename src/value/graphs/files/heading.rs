@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::table::{Row, Table, is_number, starts_with_error};
 use super::{File, quoted};
-use crate::base::fault::Outcome;
+use crate::base::Outcome;
 
 /// A heading is looked for in this many rows.
 const TOP: usize = 12;
@@ -63,11 +63,8 @@ pub fn layout(file: &File, table: &Table) -> Outcome<Layout> {
         && first.cell(left).is_empty()
     {
         let hint = format!("list one edge on each line; if each is one already, {SETTLE}");
-        return Err(file.broken(
-            first.line,
-            "this is the heading of a matrix, which is not read",
-            &hint,
-        ));
+        let cause = "this is the heading of a matrix, which is not read";
+        return Err(file.broken(first.line, cause, &hint));
     }
     let over_an_index = first.cell(left).is_empty()
         && first.filled().count() >= 2

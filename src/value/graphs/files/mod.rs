@@ -12,11 +12,10 @@ use std::path::Path;
 
 use super::Reading;
 use super::graph::{Graph, NodeId, check_size};
-use crate::base::archive::{Archive, unreadable};
-use crate::base::fault::{Diagnostic, Fault, Outcome};
-use crate::base::host::{Entry, HOST};
-use crate::base::limits::{self, StopToken};
+use crate::base::archive::unreadable;
+use crate::base::host::Entry;
 use crate::base::source::decode;
+use crate::base::{Archive, Diagnostic, Fault, HOST, Outcome, StopToken, limits};
 
 const FORMATS: &str = "an edge list ends in .edges, .edgelist, .el, .txt, .csv or .tsv; graph6, sparse6 and digraph6 in .g6, .s6 and .d6; DIMACS in .col, .clq or .dimacs; TSPLIB in .hcp";
 
@@ -35,10 +34,8 @@ pub fn read(
             Some("col" | "clq" | "dimacs") => dimacs::read,
             Some("hcp") => tsplib::read,
             _ => {
-                return Err(refusal(
-                    format!("can't tell the format of {name:?} from its ending"),
-                    FORMATS,
-                ));
+                let message = format!("can't tell the format of {name:?} from its ending");
+                return Err(refusal(message, FORMATS));
             }
         };
     let mut bytes = Vec::new();
@@ -50,10 +47,8 @@ pub fn read(
     match file.take(limits::DATA_BYTES + 1).read_to_end(&mut bytes) {
         Ok(size) if size as u64 <= limits::DATA_BYTES => {}
         Ok(_) => {
-            let message = format!(
-                "{name:?} passes the limit of {} MiB for a data file",
-                limits::DATA_BYTES >> 20
-            );
+            let limit = limits::DATA_BYTES >> 20;
+            let message = format!("{name:?} passes the limit of {limit} MiB for a data file");
             return Err(refusal(message, "split it into smaller files"));
         }
         Err(error) => return Err(unreadable(path.display(), &error).at_argument(0).into()),
@@ -116,10 +111,6 @@ fn quoted(word: &str) -> String {
 
 /// Repeated edges are one.
 fn merged(file: &File, size: usize, pairs: &[(NodeId, NodeId)]) -> Outcome<Graph> {
-    Graph::of_pairs(
-        Graph::vertices(size),
-        pairs,
-        Reading { is_digraph: false, merge: true },
-        file.token,
-    )
+    let reading = Reading { is_digraph: false, merge: true };
+    Graph::of_pairs(Graph::vertices(size), pairs, reading, file.token)
 }

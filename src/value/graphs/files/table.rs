@@ -5,8 +5,7 @@ use std::borrow::Cow;
 use itertools::Itertools;
 
 use super::File;
-use crate::base::fault::{Fault, Outcome};
-use crate::base::typed;
+use crate::base::{Fault, Outcome, typed};
 
 /// Where two part as many lines, the earlier wins, since the later also stand in names and numbers.
 const SEPARATORS: [char; 3] = ['\t', ';', ','];

@@ -1,7 +1,7 @@
 //! TSPLIB's files for the Hamiltonian cycle problem.
 
 use super::{File, merged, quoted, refusal};
-use crate::base::fault::Outcome;
+use crate::base::Outcome;
 use crate::value::graphs::{Graph, NodeId};
 
 /// Keys and sections that say nothing of which nodes are joined.
@@ -63,11 +63,8 @@ fn edges<'a>(
             }
             ("-1", Some(_)) if by_rows => first = None,
             (_, Some((line, _))) if !by_rows && (line != number || word == "-1") => {
-                return Err(file.broken(
-                    line,
-                    "this edge has only one end",
-                    "each line names two nodes",
-                ));
+                let hint = "each line names two nodes";
+                return Err(file.broken(line, "this edge has only one end", hint));
             }
             (_, None) => first = Some((number, file.node(number, word, size)?)),
             (_, Some((_, node))) => {
