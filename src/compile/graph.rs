@@ -120,7 +120,7 @@ impl<'a> ConstraintGraph<'a> {
             graph.builder.domains.len() - graph.builder.decisions,
         );
         graph.method.push(format!(
-            "The constraint graph has structures: {structures}, decisions: {decisions}, other variables: {defined}, demands: {demands}."
+            "Presolve leaves this constraint graph: structures {structures}, decisions {decisions}, other variables {defined}, demands {demands}."
         ));
         // A stop makes forms give up, so what was lowered is of no use.
         problem.token().check()?;

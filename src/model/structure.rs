@@ -145,7 +145,10 @@ impl RouteVariable {
     }
 
     fn first_hop(&self, arc: ArcId) -> HopId {
-        self.hops.partition_point(|&(other, _)| other < arc) as HopId
+        match self.hops.get(arc as usize) {
+            Some(&(same, 0)) if same == arc => arc,
+            _ => self.hops.partition_point(|&(other, _)| other < arc) as HopId,
+        }
     }
 
     pub fn hops_from(&self, node: NodeId) -> std::ops::Range<HopId> {
@@ -241,12 +244,17 @@ impl RouteVariable {
             let link = graph.link(arc);
             let (from, to) = mapping.ordered(mapping.node(link.from), mapping.node(link.to));
             let image = graph.find_arc(from, to, graph.copy(arc))?;
-            mapping.hops.push(self.hops.binary_search(&(image, way)).ok()? as HopId);
-            let mut over = self.over(hop).iter().map(|&node| mapping.node(node)).collect_vec();
-            if reverses {
-                over.reverse();
-            }
-            (over == self.over(mapping.hop(hop))).then_some(())?;
+            let is_plain = self.hops.len() == graph.links().len();
+            let image = if is_plain {
+                image
+            } else {
+                self.hops.binary_search(&(image, way)).ok()? as HopId
+            };
+            let (over, images) = (self.over(hop), self.over(image));
+            let image_at = |at: usize| images[if reverses { over.len() - 1 - at } else { at }];
+            let is_alike = over.len() == images.len()
+                && over.iter().enumerate().all(|(at, &node)| mapping.node(node) == image_at(at));
+            mapping.hops.push(is_alike.then_some(image)?);
         }
         let keeps_stretches = |(&(arc, _), &image): (&(ArcId, u32), &HopId)| {
             let moved =

@@ -16,7 +16,6 @@ use crate::base::{
     Diagnostic, Fault, HOST, Instant, Outcome, Place, Progress, Report, Span, Stop, refuse,
 };
 use crate::compile::{Puzzle, reaches};
-use crate::engine::EngineName;
 use crate::eval::Binding;
 use crate::game::{self, Played, Strategy};
 use crate::tree::{Action, Claim, GlobalId, Kind, Play, Question, Sense, Statement, Verb};
@@ -225,9 +224,6 @@ impl Script<'_> {
     ) -> Outcome<Reply> {
         let purpose = match (self.manner, self.options.method) {
             (Manner::Answer, Method::GenerateAndTest) => Purpose::GenerateAndTest,
-            (Manner::Answer, _) if self.options.engine == Some(EngineName::Enumerate) => {
-                Purpose::GenerateAndTest
-            }
             (Manner::Answer, _) => Purpose::Search,
             _ => Purpose::DryRun(PlanSummary::default()),
         };

@@ -2,7 +2,7 @@
 
 use puzlang::{EngineName, Interpreter, Method};
 
-use crate::support::{agree, options, seeded};
+use crate::support::{agree, options, puz, seeded};
 
 const QUEENS: &str = "let b = square(6)\nlet g = queen on b\n";
 const PEACE: &str = "require all(not adjacent(g, c, d) for (c, d) in pairs(q))\n";
@@ -193,4 +193,33 @@ fn an_ascending_chain_is_turned_only_where_that_is_a_symmetry() {
             ));
         }
     }
+}
+
+#[test]
+fn shards_of_one_engine_add_up_and_those_of_two_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("sums.puz");
+    std::fs::write(
+        &file,
+        "find s: set of 1..12 size 4\nfind k: bool\ncount where sum(s) == 26 expect 66",
+    )
+    .unwrap();
+    let merge = |engines: [&str; 2]| {
+        let shards = [0, 1].map(|index| {
+            let options = ["--json", "--engine", engines[index], "--shard", &format!("{index}/2")];
+            let path = folder.path().join(format!("{index}.json"));
+            std::fs::write(
+                &path,
+                &puz().arg(&file).args(options).assert().success().get_output().stdout,
+            )
+            .unwrap();
+            path
+        });
+        puz().arg("merge").args(shards).assert()
+    };
+    for engine in ["cover", "propagate", "enumerate"] {
+        merge([engine; 2]).success();
+    }
+    let report = merge(["cover", "propagate"]).failure().get_output().stderr.clone();
+    assert!(String::from_utf8(report).unwrap().contains("--engine"));
 }

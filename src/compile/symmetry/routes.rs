@@ -39,7 +39,12 @@ impl Finder<'_> {
     }
 
     /// A group of mappings that keep the rules, without its identity.
-    pub fn mappings(&mut self, route: &RouteVariable) -> Outcome<Vec<Mapping>> {
+    /// None is tried that takes a node to one that is not `alike`.
+    pub fn mappings(
+        &mut self,
+        route: &RouteVariable,
+        alike: impl Fn(NodeId, NodeId) -> bool,
+    ) -> Outcome<Vec<Mapping>> {
         let (identity, most) = (route.domain.graph.node_ids().collect_vec(), most_mappings(route));
         let still = Symmetry::identity(self.graph.builder.decisions);
         let (mut generators, mut group, mut members) =
@@ -49,6 +54,7 @@ impl Finder<'_> {
             self.graph.problem.token().check()?;
             if self.prover.is_spent()
                 || members.contains(&candidate)
+                || !candidate.iter().zip(0..).all(|(&image, node)| alike(node, image))
                 || !route.keeps_ends(&candidate, false)
             {
                 continue;

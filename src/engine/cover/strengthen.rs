@@ -237,17 +237,23 @@ fn fill_cells(model: &mut Selection) {
     });
     let by_sums = model.sums.iter().filter(|sum| sum.weights == areas).map(|sum| sum.low);
     let by_size = least_area(&model.allowed.ones().collect_vec(), model.size.0);
-    let area = by_partitions.chain(by_sums).fold(by_size, i64::max);
+    let full = model.covers[..model.cells].iter().filter(|cell| cell.low == 1).count() as i64;
+    let area = by_partitions.chain(by_sums).fold(by_size.max(full), i64::max);
     if area > model.cells as i64 {
         model.size = (1, 0);
     } else if area == model.cells as i64 {
         model.covers[..model.cells].iter_mut().for_each(|cell| cell.low = 1);
-        // The cells now say that there are so many tiles.
-        if by_size == area
-            && model.size.0 <= model.size.1
-            && model.allowed.ones().map(|tile| areas[tile as usize]).all_equal()
+        // Tiles of one area are then so many. That is worth saying only if it may fill the covers of their shapes.
+        if let Ok(each @ 1..) =
+            model.allowed.ones().map(|tile| areas[tile as usize]).all_equal_value()
+            && (model.size.0..=model.size.1).contains(&((area / each) as usize))
         {
-            model.size = (0, model.options);
+            let has_room = model.covers[model.cells..].iter().any(|cover| cover.low < cover.high);
+            model.size = if has_room {
+                ((area / each) as usize, (area / each) as usize)
+            } else {
+                (0, model.options)
+            };
         }
     }
 }

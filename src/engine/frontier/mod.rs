@@ -23,6 +23,7 @@ use crate::value::{Domain, Value};
 
 /// The most symmetries whose classes are counted: each takes a sweep.
 const MOST_SYMMETRIES: usize = 1000;
+const QUICK_STATES: f64 = 1e8;
 const FEW_CHOICES: usize = 24;
 /// The weights of a counter add up to less than this.
 const LARGEST_COUNTER: i64 = 1 << 56;
@@ -82,6 +83,12 @@ impl SweepPlan {
             Some((_, analysis)) => analysis.model.is_path() && !analysis.model.can_be_blocked(),
             None => task.bits()?.is_some(),
         })
+    }
+
+    /// Whether a sweep would do the task in about a second.
+    pub fn is_quick(task: &Task) -> bool {
+        let offer = (!task.is_forced).then(|| Frontier.plan(task));
+        matches!(offer, Some(Ok(Ok(Planned::Sweep(sweep)))) if sweep.estimate.total < QUICK_STATES)
     }
 
     /// The nodes or cells of its board. A node of a search may cost in proportion.

@@ -14,7 +14,7 @@ use crate::engine::closed_form::Calculation;
 use crate::engine::propagate::kernel::{
     Counting, General, OpaqueConstraint, Strategy, count_by_memo,
 };
-use crate::engine::{Plan, Planned, Task};
+use crate::engine::{Plan, Planned, SweepPlan, Task};
 use crate::model::{Form, Interchange, Model, Origin, Var};
 use crate::search::tree;
 
@@ -82,6 +82,7 @@ pub fn plan(mut graph: ConstraintGraph, task: &Task) -> Lowered<Planned> {
     implied::strengthen(&mut model, &strategy.order);
     if is_plain_count
         && !task.is_dry_run
+        && !SweepPlan::is_quick(task)
         && let Some(count) = memoised(&graph, &model, &strategy)
     {
         let count = count * graph.weight;

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::engine::propagate::kernel::Strategy;
 use crate::model::{Form, Linear, Literal, Model, Test, Var};
+use crate::value::graphs::Parts;
 
 /// With more steps than this, the decisions are ordered only by how many rules they are in.
 const ORDERING_BUDGET: usize = 20_000_000;
@@ -163,25 +164,17 @@ pub fn cases(model: &Model, objective: Option<&Linear>) -> Vec<Vec<Literal>> {
 /// The sets of open decisions that no rule joins, each in the given order.
 pub fn independent_parts(model: &Model, scopes: &[Vec<Var>], order: &[Var]) -> Vec<Vec<Var>> {
     let is_open = |var: &Var| model.domains[*var].only().is_none();
-    let mut leaders = (0..model.decisions).collect_vec();
-    let find = |leaders: &mut [Var], mut var: Var| {
-        while leaders[var] != var {
-            leaders[var] = leaders[leaders[var]];
-            var = leaders[var];
-        }
-        var
-    };
+    let mut parts = Parts::new(model.decisions);
     for (one, other) in
         scopes.iter().flat_map(|scope| scope.iter().copied().filter(is_open).tuple_windows())
     {
-        let leader = find(&mut leaders, one);
-        leaders[leader] = find(&mut leaders, other);
+        parts.merge(one as u32, other as u32);
     }
     order
         .iter()
         .copied()
         .filter(is_open)
-        .map(|var| (find(&mut leaders, var), var))
+        .map(|var| (parts.leader(var as u32), var))
         .into_group_map()
         .into_values()
         .sorted()

@@ -9,7 +9,7 @@ use super::translate::Translator;
 use crate::base::fault::Outcome;
 use crate::compile::{ConstraintGraph, Decoder};
 use crate::model::{RouteVariable, Structure, StructureId};
-use crate::value::graphs::{ArcId, Closure, NodeId};
+use crate::value::graphs::{ArcId, NodeId};
 use crate::value::{RouteKind, Value};
 
 #[derive(Clone)]
@@ -89,17 +89,6 @@ impl Analysis {
 /// Every route of the domain.
 fn blank_model(route: &RouteVariable) -> RouteModel {
     let (domain, graph) = (&route.domain, &route.domain.graph);
-    let kind = match domain.kind {
-        RouteKind::Path => route::Kind::Path,
-        RouteKind::Tour => route::Kind::Tour,
-        RouteKind::Trail => route::Kind::Trail,
-        RouteKind::Walk => route::Kind::Walk,
-    };
-    let closure = match domain.closure() {
-        Closure::Open => route::Closure::Open,
-        Closure::Started => route::Closure::Started,
-        Closure::Startless => route::Closure::Startless,
-    };
     let hop = |(id, &(arc, way)): (route::HopId, &(ArcId, u32))| {
         let link = graph.link(arc);
         let stretches = match domain.kind {
@@ -116,7 +105,8 @@ fn blank_model(route: &RouteVariable) -> RouteModel {
         }
     };
     let hops = (0..).zip(&route.hops).map(hop).collect();
-    let mut model = RouteModel::new(graph.node_count(), hops, kind, closure, route.longest());
+    let mut model =
+        RouteModel::new(graph.node_count(), hops, domain.kind, domain.closure(), route.longest());
     model.starts = model.node_set(|node| domain.may_start(node));
     model.ends = model.node_set(|node| domain.may_end(node));
     model

@@ -30,7 +30,11 @@ impl Analysis {
         let classes = classes.unwrap_or_default();
         // Reversal alone commutes with everything, so any group may prune beside it.
         let pruning = if classes.iter().all(|mapping| mapping.nodes.is_sorted()) {
-            finder.mappings(&self.route)?
+            let model = &self.model;
+            let look = |node: u32| {
+                (model.quota(node), model.starts[node as usize], model.ends[node as usize])
+            };
+            finder.mappings(&self.route, |node, image| look(node) == look(image))?
         } else {
             classes.iter().filter(|mapping| !mapping.reverses).cloned().collect()
         };

@@ -5,7 +5,7 @@
 use super::results::Results;
 use super::searcher::Survey;
 use crate::base::{Diagnostic, Fault, Outcome, Stop};
-use crate::engine::Plan;
+use crate::engine::{EngineName, Plan};
 use crate::query::journal::records::{Bookmark, Finished, StoredSurvey, Walk};
 use crate::query::journal::{Page, digest};
 use crate::search::{Score, Stretch};
@@ -57,14 +57,16 @@ impl Survey {
 }
 
 impl Log {
-    pub fn new(page: Page, mark: Option<Bookmark>) -> Log {
+    /// `engine`: the one that the user named, which cuts a search in its own way, as another build may.
+    pub fn new(page: Page, mark: Option<Bookmark>, engine: Option<EngineName>) -> Log {
+        let build = engine.map_or(BUILD.into(), |engine| format!("{BUILD} {engine}"));
         let blank = || Bookmark {
-            survey: StoredSurvey { build: BUILD.into(), ..Default::default() },
+            survey: StoredSurvey { build: build.clone(), ..Default::default() },
             ..Default::default()
         };
         let mark = mark.unwrap_or_else(blank);
         // The trees that a shard has yet to begin must be cut as the other shards cut them.
-        let is_stale = page.journal.shard.is_some() && mark.survey.build != BUILD;
+        let is_stale = page.journal.shard.is_some() && mark.survey.build != build;
         Log { page, mark, depth: 0, walks: 0, is_stale, is_unstorable: false }
     }
 

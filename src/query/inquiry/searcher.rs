@@ -132,11 +132,11 @@ impl Searcher<'_> {
             return Survey::restored(&stored, job.room());
         }
         self.earlier_nodes = self.nodes;
-        self.log = page.map(|page| Log::new(page.clone(), page.bookmark()));
+        self.log = page.map(|page| Log::new(page.clone(), page.bookmark(), self.engine));
         let mut survey = self.attempt(puzzle, job)?;
         if let Some(log) = self.log.take_if(|log| log.is_stale) {
             self.warn(Diagnostic::new("this version of puz searches this question in another way, so its unfinished search begins again"));
-            self.log = Some(Log::new(log.page, None));
+            self.log = Some(Log::new(log.page, None, self.engine));
             self.place.iter_mut().for_each(Vec::clear);
             survey = self.attempt(puzzle, job)?;
         }
@@ -167,7 +167,6 @@ impl Searcher<'_> {
         }
         let ended = match self.purpose {
             Purpose::GenerateAndTest => {
-                self.answered_by = Some(EngineName::Enumerate);
                 Verifier::new(puzzle).generate_and_test(job, &mut survey.results)
             }
             _ => self.descend(puzzle, job, &mut survey),

@@ -8,6 +8,7 @@ use super::searcher::{Purpose, Searcher, Survey};
 use super::stage::Stage;
 use crate::base::fault::Outcome;
 use crate::compile::{Compiled, Puzzle, Variable};
+use crate::engine::EngineName;
 
 /// With this many stages for each shard, whole stages are dealt out; with fewer, each stage is cut.
 const STAGES_A_SHARD: u64 = 32;
@@ -22,6 +23,11 @@ impl Searcher<'_> {
             }
             Compiled::Waiting(problem, _) | Compiled::Whole(problem) if problem.is_refuted() => {
                 return Ok(());
+            }
+            Compiled::Waiting(problem, _) | Compiled::Whole(problem)
+                if self.engine == Some(EngineName::Enumerate) && problem.variables.len() > 1 =>
+            {
+                Some(Prefixes { part: problem.restricted_to(&[0]), plan: None })
             }
             Compiled::Waiting(problem, awaited) => {
                 Prefixes::of(problem.restricted_to(&awaited), &self.pool)?

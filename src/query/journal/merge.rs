@@ -91,7 +91,11 @@ fn difference(first: &ShardResult, other: &ShardResult) -> Option<String> {
     } else if first.shard.count != other.shard.count {
         Some(format!("shard {}, not one of {}", other.shard, first.shard.count))
     } else {
-        first.finished.iter().any(builds_differ).then(|| "results from another build of puz".into())
+        first
+            .finished
+            .iter()
+            .any(builds_differ)
+            .then(|| "results from another build of puz, or another `--engine`".into())
     }
 }
 

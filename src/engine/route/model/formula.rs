@@ -173,6 +173,7 @@ impl Formula {
         match factor {
             0 => Formula::Constant(0),
             1 => self,
+            -1 => self.under(Operation::Negate),
             _ => Formula::apply(Operation::Multiply, [Formula::Constant(factor), self]),
         }
     }

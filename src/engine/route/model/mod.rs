@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 pub use crate::model::{HopId, Mapping};
+pub use crate::value::graphs::{Closure, RouteKind as Kind};
 pub use checkpoint::{Checkpoint, Part};
 pub use formula::{Formula, Interval, Operation, Reading};
 pub use quota::{Hit, Quota};
@@ -34,21 +35,6 @@ pub struct Hop {
     pub way: u32,
     /// The edges that a trail uses up by it, ascending. Empty for other kinds of route.
     pub stretches: SmallVec<[u32; 4]>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Path,
-    Tour,
-    Trail,
-    Walk,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Closure {
-    Open,
-    Started,
-    Startless,
 }
 
 /// A number that a route earns as it goes. An empty table is all zeros.

@@ -273,11 +273,21 @@ impl Translator<'_> {
         sum.pairs.retain(|_, weight| *weight != 0);
         let mut parts =
             vec![Formula::Constant(first), Formula::Read(route::Reading::Length).times(each)];
+        // The kernels bound best a sum that never falls.
+        let sign = if sum.weights().all(|weight| weight <= 0) { -1 } else { 1 };
+        let tables =
+            [&mut sum.start, &mut sum.end, &mut sum.stops, &mut sum.hops].into_iter().flatten();
+        tables
+            .chain(sum.turns.values_mut())
+            .chain(sum.pairs.values_mut())
+            .for_each(|weight| *weight *= sign);
         if sum.weights().any(|weight| weight != 0) {
             (model.sums.len() * model.hops.len() <= MOST_ENTRIES
                 && sum.weights().all(|it| weight(it).is_some()))
             .then_some(())?;
-            parts.push(Formula::Read(route::Reading::Sum(interned(&mut model.sums, sum))));
+            parts.push(
+                Formula::Read(route::Reading::Sum(interned(&mut model.sums, sum))).times(sign),
+            );
         }
         Some(Formula::apply(Operation::Add, parts))
     }
