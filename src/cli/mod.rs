@@ -22,6 +22,7 @@ use console::Console;
 
 /// Does what the arguments of the process ask.
 pub fn command() -> ExitCode {
+    forget_solver_options();
     let arguments = Arguments::read();
     let mut console = Console::new();
     monitor::catch_signals();
@@ -30,6 +31,16 @@ pub fn command() -> ExitCode {
     }
     console.flush();
     ExitCode::from(console.status().code())
+}
+
+/// CaDiCaL takes options from the environment, and they would change which solution is shown.
+fn forget_solver_options() {
+    for (name, _) in
+        std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"CADICAL"))
+    {
+        // SAFETY: no other thread has been started, so none reads the environment.
+        unsafe { std::env::remove_var(name) };
+    }
 }
 
 fn dispatch(arguments: Arguments, console: &mut Console) -> Result<(), Error> {

@@ -34,13 +34,25 @@ pub struct ConstraintGraph<'a> {
     pub weight: u64,
     /// Sentences on what presolve did.
     pub method: Vec<String>,
-    style: Style,
+}
+
+#[derive(Clone, Copy)]
+enum Variant<'v> {
+    Plain,
+    /// These decisions ascend, and perhaps strictly.
+    Ascending(&'v [Var], bool),
+    RulesApart,
 }
 
 impl<'a> ConstraintGraph<'a> {
     /// None if some variable has no encoding in that style.
     pub fn new(request: &Request<'a>, style: Style) -> Outcome<Option<ConstraintGraph<'a>>> {
-        ConstraintGraph::lowered(request, style, &[], false)
+        ConstraintGraph::lowered(request, style, Variant::Plain)
+    }
+
+    /// A flat graph with no presolve, in which no rule has simplified another. Any of them can be left out.
+    pub fn with_rules_apart(request: &Request<'a>) -> Outcome<Option<ConstraintGraph<'a>>> {
+        ConstraintGraph::lowered(request, Style::Flat, Variant::RulesApart)
     }
 
     /// The same graph with these decisions in order. The rules are lowered again, since many are then simpler.
@@ -50,19 +62,23 @@ impl<'a> ConstraintGraph<'a> {
         class: &[Var],
         strictly: bool,
     ) -> Outcome<Option<ConstraintGraph<'a>>> {
-        ConstraintGraph::lowered(request, self.style, class, strictly)
+        ConstraintGraph::lowered(request, self.encoding.style, Variant::Ascending(class, strictly))
     }
 
     fn lowered(
         request: &Request<'a>,
         style: Style,
-        ascending: &[Var],
-        strictly: bool,
+        variant: Variant,
     ) -> Outcome<Option<ConstraintGraph<'a>>> {
         let (problem, mut builder) = (request.problem, Builder::new(request.problem.token()));
         let encoding = encoding::encode(request, style, &mut builder)?;
         problem.token().check()?;
         let Some(mut encoding) = encoding else { return Ok(None) };
+        let (ascending, strictly) = match variant {
+            Variant::Ascending(class, strictly) => (class, strictly),
+            _ => (&[][..], false),
+        };
+        builder.keeps_rules_apart = matches!(variant, Variant::RulesApart);
         for (one, next) in ascending.iter().map(|&var| Linear::var(var)).tuple_windows() {
             let Ok(ascends) = builder.at_most(&one.plus(strictly.into()), &next) else {
                 return Ok(None);
@@ -86,12 +102,15 @@ impl<'a> ConstraintGraph<'a> {
                 account.note(Origin::Rule(rule), None);
             }
             problem.token().check()?;
+            if lowering.style > style {
+                break;
+            }
         }
         lowering.builder.origin = Origin::Domain;
         let scored =
             request.objective.filter(|_| !is_empty).and_then(|term| lowering.objective(term));
-        if lowering.wants_numbers && style == Style::Flat {
-            return ConstraintGraph::lowered(request, Style::Numbered, ascending, strictly);
+        if lowering.style > style {
+            return ConstraintGraph::lowered(request, lowering.style, variant);
         }
         let (objective, multiple) = match scored {
             Some((whole, 1)) => (Some(whole), None),
@@ -111,9 +130,10 @@ impl<'a> ConstraintGraph<'a> {
             account,
             weight: 1,
             method: Vec::new(),
-            style,
         };
-        presolve::presolve(&mut graph, sides, request.aim);
+        if !graph.builder.keeps_rules_apart {
+            presolve::presolve(&mut graph, sides, request.aim);
+        }
         let (decisions, demands) = (graph.open_decisions().count(), graph.builder.demands.len());
         let (structures, defined) = (
             graph.encoding.structures.len(),

@@ -22,6 +22,7 @@ mod rewrite;
 pub mod shape;
 pub mod symmetry;
 pub mod traps;
+pub mod widening;
 
 pub use account::Account;
 pub use decode::Decoder;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::problem::Leaf;
-use super::{Problem, Rule, Variable, facts, traps};
+use super::{Problem, Rule, Variable, facts, traps, widening};
 use crate::base::fault::{Fault, Outcome};
 use crate::base::limits::StopToken;
 use crate::base::source::Span;
@@ -19,6 +19,8 @@ pub struct Unknown {
     pub domain: Term,
     /// What `verify` gives it, as the user wrote it.
     pub given: Option<(Value, Span)>,
+    /// Whether the question would not notice if a route lay on a larger graph than its own.
+    pub may_widen: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -73,6 +75,14 @@ impl Puzzle {
         puzzle
     }
 
+    /// The same, with only the rules at these places.
+    pub fn with_rules(&self, places: &[usize], token: &StopToken) -> Puzzle {
+        Puzzle {
+            rules: places.iter().map(|&place| self.rules[place].clone()).collect(),
+            ..self.stopped_by(token)
+        }
+    }
+
     /// The puzzle that remains when these variables have these values.
     pub fn fixing(&self, variables: &[Variable], values: Vec<Value>) -> Puzzle {
         let mut rest = self.clone();
@@ -102,6 +112,13 @@ impl Puzzle {
                 Ok(Some(domain)) => domain,
                 Ok(None) => {
                     return Ok(Compiled::Empty(format!("the domain of `{name}` is undefined")));
+                }
+                Err(Fault::NeedsUnknown(_))
+                    if unknown.may_widen
+                        && let Some((domain, rule)) = widening::widened(&mut problem, unknown)? =>
+                {
+                    own_rules.push(rule);
+                    domain
                 }
                 Err(Fault::NeedsUnknown(_)) => {
                     awaited = Some(problem.variables_of(&unknown.domain));

@@ -1,6 +1,7 @@
 //! The engines. Each folder holds one's translation of the constraint graph, and its kernel.
 
 mod circuit;
+pub mod clauses;
 mod closed_form;
 pub mod cover;
 pub mod frontier;
@@ -12,13 +13,15 @@ mod task;
 
 pub use frontier::SweepPlan;
 pub use name::EngineName;
-pub use plan::{Decode, Plan, Planned};
+pub use plan::{Decode, Lead, Plan, Planned};
 pub use task::Task;
 
 use crate::base::fault::Outcome;
 
 /// A plan, or why the engine declines. The reason follows the engine's name in a sentence.
 pub type Offer = Outcome<Result<Planned, &'static str>>;
+
+const NOT_FLAT: &str = "takes no trail, walk, tree, dissection or piece that can be blocked, and no domain too large to encode";
 
 pub trait Engine {
     /// It may estimate by sampling, and in a dry run does no more.
@@ -34,6 +37,7 @@ impl EngineName {
             EngineName::Cover => &cover::CoverEngine,
             EngineName::Frontier => &frontier::Frontier,
             EngineName::Propagate => &propagate::Propagate,
+            EngineName::Clauses => &clauses::ClauseEngine,
             EngineName::Enumerate => &Enumerate,
         }
     }

@@ -19,6 +19,8 @@ pub enum EngineName {
     Frontier,
     /// Propagates constraints over finite domains.
     Propagate,
+    /// Learns a clause from each failure.
+    Clauses,
     /// Tries each value against the rules.
     Enumerate,
 }

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::SweepPlan;
 use super::closed_form::Calculation;
-use crate::search::{Score, Tree};
+use crate::search::{Kept, Score, Subtree, Tree};
 use crate::value::Value;
 
 pub enum Planned {
@@ -34,6 +34,8 @@ pub struct Plan {
     pub scored: bool,
     /// Whether the weights count the classes of `Request::up_to`.
     pub counts_classes: bool,
+    /// Whether it visits every solution, with weight 1, whatever the aim was.
+    pub lists_each: bool,
     /// A count is the sum of the weights over this.
     pub divisor: u64,
     /// For a tree with no bottom: seek the optimum under a floor that falls from the ceiling, as far as this.
@@ -42,6 +44,17 @@ pub struct Plan {
     pub method: Vec<String>,
     /// What each rule that prunes became.
     pub forms: Vec<(usize, &'static str)>,
+    pub lead: Option<Lead>,
+}
+
+/// How far a search came while it took turns with others.
+pub struct Lead {
+    pub found: Vec<Kept>,
+    /// The best solution of any of them, as its score and a value for each variable.
+    pub best: Option<(Score, Vec<Value>)>,
+    pub rest: Vec<Subtree>,
+    /// The next restart, if there are more.
+    pub attempt: Option<u64>,
 }
 
 impl Plan {
@@ -54,10 +67,12 @@ impl Plan {
             unchecked,
             scored: false,
             counts_classes: false,
+            lists_each: false,
             divisor: 1,
             deepen_to: None,
             method,
             forms,
+            lead: None,
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::cell::OnceCell;
 
+use super::SweepPlan;
+use super::cover::skyline;
 use super::route::Analysis;
 use crate::base::fault::Outcome;
 use crate::base::limits::StopToken;
@@ -16,7 +18,9 @@ pub struct Task<'a> {
     /// No other engine may answer, so one should not decline for being slow.
     pub is_forced: bool,
     graph: OnceCell<Option<ConstraintGraph<'a>>>,
+    flat: OnceCell<Option<ConstraintGraph<'a>>>,
     route: OnceCell<Option<Analysis>>,
+    sweep: OnceCell<Option<SweepPlan>>,
 }
 
 fn cached<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Outcome<T>) -> Outcome<&T> {
@@ -33,7 +37,9 @@ impl<'a> Task<'a> {
             is_dry_run: false,
             is_forced: false,
             graph: OnceCell::new(),
+            flat: OnceCell::new(),
             route: OnceCell::new(),
+            sweep: OnceCell::new(),
         }
     }
 
@@ -46,16 +52,21 @@ impl<'a> Task<'a> {
         self.request.problem.variables.iter().any(|variable| is_wanted(&variable.domain))
     }
 
+    /// None if a domain has no encoding, or a tiling's placements are better not listed.
     pub fn graph(&self) -> Outcome<Option<&ConstraintGraph<'a>>> {
-        cached(&self.graph, || ConstraintGraph::new(&self.request, Style::Structured))
-            .map(Option::as_ref)
+        let make = || match !self.is_forced && skyline::plan(&self.request).is_some() {
+            true => Ok(None),
+            false => ConstraintGraph::new(&self.request, Style::Structured),
+        };
+        cached(&self.graph, make).map(Option::as_ref)
     }
 
-    /// A graph of integers alone, for the caller to change.
-    pub fn flat_graph(&self) -> Outcome<Option<ConstraintGraph<'a>>> {
+    /// A graph of integers alone.
+    pub fn flat_graph(&self) -> Outcome<Option<&ConstraintGraph<'a>>> {
         match self.graph.get() {
-            Some(Some(graph)) if !graph.encoding.is_structured => Ok(Some(graph.clone())),
-            _ => ConstraintGraph::new(&self.request, Style::Flat),
+            Some(Some(graph)) if !graph.encoding.is_structured => Ok(Some(graph)),
+            _ => cached(&self.flat, || ConstraintGraph::new(&self.request, Style::Flat))
+                .map(Option::as_ref),
         }
     }
 
@@ -70,6 +81,12 @@ impl<'a> Task<'a> {
             it.encoding.structures.is_empty()
                 && it.open_decisions().all(|var| it.builder.is_bit(var))
         }))
+    }
+
+    /// The sweep that would do it, if there is one.
+    pub fn sweep(&self) -> Outcome<Option<&SweepPlan>> {
+        let plan = || SweepPlan::may_suit(self)?.then(|| SweepPlan::new(self)).unwrap_or(Ok(None));
+        cached(&self.sweep, plan).map(Option::as_ref)
     }
 
     /// If presolve leaves one route and nothing else: the graph, and that route's tables.

@@ -3,11 +3,44 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::evaluator::Run;
-use crate::base::{Diagnostic, Outcome, limits, refuse};
-use crate::tree::{Clause, Collect, Comprehension, Kind, Operator, Pattern};
+use crate::base::{Diagnostic, Fault, Outcome, limits, refuse};
+use crate::tree::{Clause, Collect, Comprehension, Kind, Node, Operator, Pattern};
 use crate::value::{self, Map, Set, Value};
 
 type Visit<'v> = dyn FnMut(&mut Run) -> Outcome<ControlFlow<()>> + 'v;
+
+/// A filter on fewer items than this is not looked over.
+const MANY_ITEMS: usize = 32;
+
+/// A generator's comparison whose right side is the same for every item.
+struct Filter<'t> {
+    test: &'t Node,
+    known: Option<Value>,
+}
+
+impl<'t> Filter<'t> {
+    fn of(collection: &Value, pattern: &Pattern, rest: &'t [Clause]) -> Option<Filter<'t>> {
+        let (Value::Set(set), [Clause::If(test), ..]) = (collection, rest) else { return None };
+        let Kind::Compare(_, _, right) = &test.kind else { return None };
+        let is_worth_it =
+            set.len() >= MANY_ITEMS && !matches!(right.kind, Kind::Constant(_) | Kind::Local(_));
+        (is_worth_it && !pattern.locals().into_iter().any(|local| right.mentions(local)))
+            .then_some(Filter { test, known: None })
+    }
+
+    fn passes(&mut self, run: &mut Run) -> Outcome<bool> {
+        let Kind::Compare(relation, left, right) = &self.test.kind else {
+            return run.truth(self.test);
+        };
+        let left = run.value(left)?;
+        let right = match &self.known {
+            Some(known) => known,
+            None => self.known.insert(run.value(right)?),
+        };
+        value::compare_stoppably(*relation, &left, right, &run.environment.token)
+            .map_err(|fault| fault.or_at(self.test.span))
+    }
+}
 
 impl Run<'_> {
     /// Calls `visit` with the locals set to each choice of the clauses.
@@ -24,9 +57,18 @@ impl Run<'_> {
             }
             [Clause::For(pattern, source), rest @ ..] => {
                 let (collection, from_unknown) = self.traced_value(source)?;
+                let mut filter = Filter::of(&collection, pattern, rest);
                 let walked = collection.each(token, &mut |item| {
+                    self.state.steps += 1;
                     self.bind(pattern, item, from_unknown)?;
-                    self.generate(rest, visit)
+                    match &mut filter {
+                        None => self.generate(rest, visit),
+                        Some(filter) => match filter.passes(self) {
+                            Ok(true) => self.generate(&rest[1..], visit),
+                            Ok(false) | Err(Fault::Undefined(_)) => Ok(Continue(())),
+                            Err(fault) => Err(fault),
+                        },
+                    }
                 });
                 walked.map_err(|fault| fault.or_at(source.span))
             }

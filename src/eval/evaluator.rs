@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Environment;
 use crate::base::Outcome;
-use crate::tree::{Clause, GlobalId, LocalId, Pattern, Term, VariableId};
+use crate::tree::{Clause, FunctionId, GlobalId, LocalId, Pattern, Term, VariableId};
 use crate::value::Value;
 
 #[derive(Clone, Debug)]
@@ -22,6 +23,10 @@ pub(super) struct State {
     pub unknowns: FxHashMap<GlobalId, Value>,
     /// The `let`s that use unknowns, as far as they have been needed since an unknown last changed.
     pub derived: FxHashMap<GlobalId, Outcome<Value>>,
+    /// The results of calls that read no unknown.
+    pub remembered: FxHashMap<(FunctionId, SmallVec<[Value; 2]>), Value>,
+    /// Counts the items that generators have walked.
+    pub steps: u64,
     pub locals: Vec<Local>,
     /// Where the frame at hand begins in `locals`.
     pub frame: usize,

@@ -12,6 +12,21 @@ use crate::value::{self, Collate, Domain, Set, Value};
 const STACK_NEEDED: usize = 512 << 10;
 const STACK_ADDED: usize = 8 << 20;
 
+/// The result of a call that walks so many items is remembered, for so many calls.
+const COSTLY_CALL: u64 = 32;
+const MOST_REMEMBERED: usize = 1024;
+
+/// Whether it is one plain value, or a set or list of no more than so many.
+fn is_small(value: &Value, most: usize) -> bool {
+    match value {
+        Value::Bool(_) | Value::Cell(..) | Value::Edge(_) | Value::Vertex(_) => true,
+        Value::Number(_) => value.as_i64().is_some(),
+        Value::Set(set) => set.len() < most && set.iter().all(|item| is_small(&item, 0)),
+        Value::List(items) => items.len() < most && items.iter().all(|item| is_small(item, 0)),
+        _ => false,
+    }
+}
+
 type Values = SmallVec<[Value; 4]>;
 
 impl Run<'_> {
@@ -242,9 +257,26 @@ impl Run<'_> {
             let (value, from_unknown) = self.traced_value(argument)?;
             parameters.push(Local { value, from_unknown });
         }
+        let is_plain = |it: &Local| !it.from_unknown && is_small(&it.value, 0);
+        let key = parameters
+            .iter()
+            .all(is_plain)
+            .then(|| (function, parameters.iter().map(|it| it.value.clone()).collect()));
+        if let Some(value) = key.as_ref().and_then(|key| self.state.remembered.get(key)) {
+            return Ok(value.clone());
+        }
+        let (steps, reads) = (self.state.steps, self.state.unknown_reads);
         self.state.calls += 1;
         let value = self.in_new_frame(parameters, &environment.program.functions[function].body);
         self.state.calls -= 1;
+        if let (Some(key), Ok(value)) = (key, &value)
+            && self.state.steps - steps >= COSTLY_CALL
+            && self.state.unknown_reads == reads
+            && self.state.remembered.len() < MOST_REMEMBERED
+            && is_small(value, MOST_REMEMBERED)
+        {
+            self.state.remembered.insert(key, value.clone());
+        }
         value
     }
 

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use num_integer::Integer;
 
 use super::{ExactCover, Linear, Lookup, Nogoods, Reading, StructureId, Values, Var};
+use crate::value::graphs::Parts;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Constraint {
@@ -256,4 +257,16 @@ impl Form {
             Form::Opaque(..) => "evaluated once its unknowns are chosen",
         }
     }
+}
+
+/// Whether the chosen nodes of a `Form::Connected` do.
+pub fn hang_together(nodes: &[(Literal, Vec<usize>)], is_chosen: &dyn Fn(usize) -> bool) -> bool {
+    let (mut parts, chosen) =
+        (Parts::new(nodes.len()), (0..nodes.len()).filter(|&node| is_chosen(node)));
+    for node in chosen.clone() {
+        for &next in nodes[node].1.iter().filter(|&&next| is_chosen(next)) {
+            parts.merge(node as u32, next as u32);
+        }
+    }
+    chosen.map(|node| parts.leader(node as u32)).all_equal()
 }

@@ -13,7 +13,9 @@ mod symmetry;
 mod values;
 
 pub use bulk::{ExactCover, Item, NogoodList, Nogoods};
-pub use constraint::{Constraint, Form, Literal, OpaqueConstraint, Operation, Origin, Test};
+pub use constraint::{
+    Constraint, Form, Literal, OpaqueConstraint, Operation, Origin, Test, hang_together,
+};
 pub use linear::Linear;
 pub use lookup::{Lookup, each_row};
 pub use structure::{

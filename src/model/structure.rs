@@ -73,9 +73,12 @@ pub struct RouteVariable {
 /// The first decision of each kind.
 #[derive(Clone, Copy)]
 pub struct RouteDecisions {
-    /// Whether each hop is taken, and whether each node is a stop.
+    /// Whether each hop is taken, or each edge if no rule reads a direction; and whether each node is a stop.
     pub hops: Var,
+    pub is_directed: bool,
     pub stops: Var,
+    /// For a closed route of edges: whether it leaves its start by the later of its two.
+    pub sense: Option<Var>,
     pub start: Option<Var>,
     pub end: Option<Var>,
     /// Each node's `Reading::Number`.

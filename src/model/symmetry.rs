@@ -119,6 +119,15 @@ impl Interchange {
             })
     }
 
+    /// Each value swapped with the next.
+    pub fn swaps(&self, decisions: usize) -> impl Iterator<Item = Symmetry> {
+        self.values.windows(2).map(move |pair| {
+            let [swap, _] =
+                Interchange { vars: self.vars.clone(), values: pair.into() }.generators(decisions);
+            swap
+        })
+    }
+
     /// A swap and a cycle, which together give every permutation of the values.
     pub fn generators(&self, decisions: usize) -> [Symmetry; 2] {
         [2, self.values.len()].map(|length| {

@@ -179,7 +179,12 @@ impl Script<'_> {
         };
         for &global in globals {
             self.bind(global, Binding::Unknown);
-            self.scope.unknowns.push(Unknown { global, domain: domain.clone(), given: None });
+            self.scope.unknowns.push(Unknown {
+                global,
+                domain: domain.clone(),
+                given: None,
+                may_widen: false,
+            });
         }
         Ok(())
     }

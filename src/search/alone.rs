@@ -35,31 +35,6 @@ pub fn count_within(tree: &dyn Tree, pool: &ThreadPool, nodes: u64) -> Outcome<O
     Ok((pause == Pause::Finished).then_some(count))
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Goal {
-    First,
-    Best,
-    All,
-}
-
-/// Whether a search reaches its goal within so many nodes.
-pub fn ends_within(tree: &dyn Tree, pool: &ThreadPool, goal: Goal, nodes: u64) -> Outcome<bool> {
-    let (mut walker, adding) = (tree.walker(), goal == Goal::All);
-    let mut slice = Slice { floor: NO_FLOOR, adding, nodes_left: 0, weights: 0 };
-    for _ in 0..nodes.div_ceil(SLICE_NODES) {
-        pool.token.check()?;
-        slice.nodes_left = SLICE_NODES;
-        loop {
-            match walker.walk(&mut slice) {
-                Pause::AtSolution if goal == Goal::Best => slice.floor = walker.score() + 1,
-                Pause::AtSolution | Pause::Finished => return Ok(true),
-                Pause::OutOfNodes => break,
-            }
-        }
-    }
-    Ok(false)
-}
-
 /// Walks on this thread for at most `allowed` nodes, while `wanted` and `visit` say to go on.
 pub(super) fn walk_alone(
     walker: &mut dyn Walker,
@@ -72,7 +47,8 @@ pub(super) fn walk_alone(
     while taken < allowed && wanted() {
         pool.token.check()?;
         let nodes = SLICE_NODES.min(allowed - taken);
-        let mut slice = Slice { floor: NO_FLOOR, adding: false, nodes_left: nodes, weights: 0 };
+        let mut slice =
+            Slice { floor: NO_FLOOR, adding: false, is_shown: true, nodes_left: nodes, weights: 0 };
         let pause = walker.walk(&mut slice);
         taken += nodes - slice.nodes_left;
         pool.token.report(|progress| progress.nodes += nodes - slice.nodes_left);

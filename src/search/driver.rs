@@ -27,6 +27,8 @@ pub struct Search<'a, T> {
     /// The floor under which a thread makes its way to a subtree. With `floor` itself, the order of the solutions
     /// can't depend on where the tree is cut, but one may be met twice. With `NO_FLOOR`, none is.
     pub replay_floor: Score,
+    /// See `Slice::is_shown`.
+    pub is_shown: bool,
     /// Makes the tally of a subtree, given its origin.
     pub fresh: &'a (dyn Fn(u64) -> T + Sync),
     /// Asked now and then of the tally at hand. With it, a stopped search can be resumed too.
@@ -226,8 +228,13 @@ impl<'a, T: Tally> Worker<'a, T> {
     fn slice(&mut self, task: &Task, tally: &mut T) -> Result<Pause, Fault> {
         let shared = self.shared;
         let floor = shared.queue().floor(&task.label).max(shared.search.floor);
-        let mut slice =
-            Slice { floor, adding: tally.only_adds(), nodes_left: self.slice_nodes, weights: 0 };
+        let mut slice = Slice {
+            floor,
+            adding: tally.only_adds(),
+            is_shown: shared.search.is_shown,
+            nodes_left: self.slice_nodes,
+            weights: 0,
+        };
         let ended = self.visit_solutions(task, tally, &mut slice);
         tally.add(slice.weights);
         let nodes = self.slice_nodes - slice.nodes_left;
@@ -263,7 +270,7 @@ impl<'a, T: Tally> Worker<'a, T> {
 
     fn pace(&mut self, taken: Duration) {
         if taken < SLICE / 2 && !self.shared.search.pool.splinters {
-            self.slice_nodes *= 2;
+            self.slice_nodes = self.slice_nodes.saturating_mul(2);
         } else if taken > SLICE * 2 {
             self.slice_nodes = self.slice_nodes.div_ceil(2);
         }
@@ -277,13 +284,16 @@ impl<'a, T: Tally> Worker<'a, T> {
             return false;
         }
         let needed = shared.idle.load(Relaxed) > 0 && !queue.has_waiting();
-        let coarse = task.subtree.share > FINE_SHARE && now > self.last_cut + PROGRESS_CUT;
+        let coarse = task.subtree.share > FINE_SHARE
+            && self.walker.is_cheap_to_cut()
+            && now > self.last_cut + PROGRESS_CUT;
         if needed || coarse || shared.search.pool.splinters {
             self.cut(&mut queue, task);
             self.last_cut = now;
             shared.changed.notify_all();
         }
-        shared.search.pool.token.report(|progress| progress.share_done = Some(queue.share_done));
+        let share_done = self.walker.is_cheap_to_cut().then_some(queue.share_done);
+        shared.search.pool.token.report(|progress| progress.share_done = share_done);
         true
     }
 }

@@ -18,13 +18,14 @@ pub enum Restarted {
     Undecided,
 }
 
-/// `accept` has the last word on a solution. Gives the nodes taken, too.
+/// Begins with restart number `first`. `accept` has the last word on a solution. Gives the nodes taken, too.
 pub fn restart(
     tree: &dyn Tree,
+    first: u64,
     pool: &ThreadPool,
     accept: &(dyn Fn(&[i64]) -> Outcome<bool> + Sync),
 ) -> (Outcome<Restarted>, u64) {
-    let (next, nodes) = (AtomicU64::new(0), AtomicU64::new(0));
+    let (next, nodes) = (AtomicU64::new(first), AtomicU64::new(0));
     let decided_by = AtomicU64::new(u64::MAX);
     let verdict = Mutex::new(Ok(Restarted::Undecided));
     let attempt_next = || {

@@ -73,6 +73,11 @@ pub trait Space: Clone + Send + Sync + 'static {
         None
     }
 
+    /// See `Walker::effort`.
+    fn effort(&self, nodes: u64) -> u64 {
+        100 * nodes
+    }
+
     /// Before `start`: breaks ties by this seed, for a restart. False if the space has no use for restarts.
     fn shuffle(&mut self, _seed: u64) -> bool {
         false

@@ -39,10 +39,16 @@ pub struct Shard {
     pub count: u64,
 }
 
+/// The whole tree.
+impl Default for Subtree {
+    fn default() -> Subtree {
+        Subtree { path: Vec::new(), is_root_alone: false, share: 1.0, origin: 0 }
+    }
+}
+
 impl<T> Stretch<T> {
     pub fn whole() -> Vec<Stretch<T>> {
-        let whole = Subtree { path: Vec::new(), is_root_alone: false, share: 1.0, origin: 0 };
-        vec![Stretch::Open(whole)]
+        vec![Stretch::Open(Subtree::default())]
     }
 
     pub fn try_map<U>(&self, convert: impl FnOnce(&T) -> Option<U>) -> Option<Stretch<U>> {

@@ -42,6 +42,8 @@ pub struct Slice {
     pub floor: Score,
     /// Add the solutions' weights, and do not pause at them.
     pub adding: bool,
+    /// The first solutions will be shown, so their order must not depend on how the tree was cut.
+    pub is_shown: bool,
     pub nodes_left: u64,
     pub weights: u128,
 }
@@ -60,6 +62,10 @@ pub trait Walker: Send {
     fn walk(&mut self, slice: &mut Slice) -> Pause;
     /// Gives up the untried subtrees nearest the root, in order. They all come after what is kept.
     fn split(&mut self) -> Vec<Vec<Choice>>;
+    /// Whether it may be split only to measure progress.
+    fn is_cheap_to_cut(&self) -> bool {
+        true
+    }
     /// Once `split` has nothing more: gives up the node at hand, as paths, each with whether only its own solution is meant.
     fn give_up_node(&mut self) -> Vec<(Vec<Choice>, bool)>;
     /// Makes the solution at hand count as not yet visited.
@@ -71,8 +77,10 @@ pub trait Walker: Send {
     fn weight(&mut self) -> u64;
     fn read(&self, into: &mut Vec<i64>);
     fn ceiling(&self) -> Option<Score>;
-    /// The size of the tree, by Knuth's random descents. Leaves the walker at the root.
-    fn estimate_nodes(&mut self, token: &StopToken) -> f64;
+    /// The size of the tree above the floor, by Knuth's random descents. Leaves the walker at the root.
+    fn estimate_nodes(&mut self, floor: Score, token: &StopToken) -> f64;
+    /// The work done in its so many nodes. It is counted, so it repeats, and a unit takes about a nanosecond.
+    fn effort(&self, nodes: u64) -> u64;
 }
 
 struct Cursor<S: Space> {
@@ -100,6 +108,7 @@ impl<S: Space> Cursor<S> {
     /// Shows `visit` each node of some seeded descents, with its living choices, until it says to stop.
     fn descend_at_random(
         &mut self,
+        floor: Score,
         token: &StopToken,
         visit: &mut dyn FnMut(&mut S, Step, &[Choice]) -> bool,
     ) {
@@ -113,7 +122,7 @@ impl<S: Space> Cursor<S> {
                 let mut living: Vec<Choice> =
                     step.is_open().then(|| space.choices_aside()).into_iter().flatten().collect();
                 living.retain(|&choice| {
-                    (token.check().is_ok() && space.enter_aside(choice) != Step::Dead)
+                    (token.check().is_ok() && space.enter_under(choice, floor) != Step::Dead)
                         .then(|| space.leave_aside())
                         .is_some()
                 });
@@ -126,7 +135,7 @@ impl<S: Space> Cursor<S> {
                 random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
                 let choice = living[(random >> 33) as usize % living.len()];
                 drop(space.choices_aside());
-                step = space.enter_aside(choice);
+                step = space.enter_under(choice, floor);
                 self.trunk.push(choice);
             }
         }
@@ -210,7 +219,7 @@ impl<S: Space> Walker for Cursor<S> {
 
     fn signature(&mut self) -> Vec<u64> {
         let mut met = Vec::new();
-        self.descend_at_random(&StopToken::default(), &mut |space, step, living| {
+        self.descend_at_random(NO_FLOOR, &StopToken::default(), &mut |space, step, living| {
             met.push(step as u64);
             met.extend(living);
             if step.is_solved() {
@@ -237,15 +246,19 @@ impl<S: Space> Walker for Cursor<S> {
         self.space.ceiling()
     }
 
-    fn estimate_nodes(&mut self, token: &StopToken) -> f64 {
+    fn estimate_nodes(&mut self, floor: Score, token: &StopToken) -> f64 {
         const PLENTY: f64 = 1e18;
         let (mut total, mut width) = (0.0, 1.0);
-        self.descend_at_random(token, &mut |_, _, living| {
+        self.descend_at_random(floor, token, &mut |_, _, living| {
             total += width * living.len() as f64;
             width = if living.is_empty() { 1.0 } else { width * living.len() as f64 };
             total < PLENTY && token.check().is_ok()
         });
         total / f64::from(DESCENTS)
+    }
+
+    fn effort(&self, nodes: u64) -> u64 {
+        self.space.effort(nodes)
     }
 }
 

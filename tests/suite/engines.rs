@@ -8,7 +8,7 @@ const QUEENS: &str = "let b = square(6)\nlet g = queen on b\n";
 const PEACE: &str = "require all(not adjacent(g, c, d) for (c, d) in pairs(q))\n";
 
 /// The last answer and its engine, or the report of a refusal.
-fn ask(text: &str, engine: Option<EngineName>) -> Result<(String, Option<EngineName>), String> {
+pub fn ask(text: &str, engine: Option<EngineName>) -> Result<(String, Option<EngineName>), String> {
     let mut options = options(Method::Solver, 1);
     options.engine = engine;
     let answers = Interpreter::new(options).run(text).map_err(|errors| errors[0].render(false))?;
@@ -55,21 +55,21 @@ fn a_defined_unknown_does_not_cost_a_puzzle_its_engine() {
 
 #[test]
 fn an_engine_that_is_named_answers_or_says_why_not() {
-    use EngineName::{Circuit, ClosedForm, Cover, Enumerate, Frontier, Propagate, Route};
-    let all = [Circuit, ClosedForm, Cover, Enumerate, Frontier, Propagate, Route];
+    use EngineName::{Circuit, Clauses, ClosedForm, Cover, Enumerate, Frontier, Propagate, Route};
+    let all = [Circuit, Clauses, ClosedForm, Cover, Enumerate, Frontier, Propagate, Route];
     let trails = "let g = graph(\"A-B-C-A-D-E-A\")\nfind t: closed trail of g\ncount where edges(t) == edges(g)";
     for (text, answer, able) in [
         (
             "find t: closed tour of wazir on square(4)\ncount",
             "12",
-            &[Circuit, Enumerate, Frontier, Propagate, Route][..],
+            &[Circuit, Clauses, Enumerate, Frontier, Propagate, Route][..],
         ),
         (
             "find t: tiling of rect(3, 4) by [domino] repeated\ncount",
             "11",
-            &[Cover, Enumerate, Frontier, Propagate],
+            &[Clauses, Cover, Enumerate, Frontier, Propagate],
         ),
-        ("find x, y: 1..9\ncount where x * y == 12", "4", &[Enumerate, Propagate]),
+        ("find x, y: 1..9\ncount where x * y == 12", "4", &[Clauses, Enumerate, Propagate]),
         (trails, "4", &[ClosedForm, Enumerate, Route]),
     ] {
         for engine in all {
@@ -116,9 +116,11 @@ fn routes_as_decisions_give_the_answers_of_generate_and_test() {
         let text = format!(
             "let b = rect(3, 2)\nlet g = ({piece}) on b\nfind p: {kind}\nfind r: path of g from c2 within 2\nrequire {rule}\n{question}"
         );
-        let [together, plainly] = [EngineName::Propagate, EngineName::Enumerate]
-            .map(|it| ask(&text, Some(it)).map(|it| it.0));
+        let [together, learnt, plainly] =
+            [EngineName::Propagate, EngineName::Clauses, EngineName::Enumerate]
+                .map(|it| ask(&text, Some(it)).map(|it| it.0));
         assert!(together.is_ok() && together == plainly, "{together:?} and {plainly:?} on\n{text}");
+        assert_eq!(learnt, plainly, "{text}");
     }
 }
 
@@ -217,7 +219,7 @@ fn shards_of_one_engine_add_up_and_those_of_two_are_refused() {
         });
         puz().arg("merge").args(shards).assert()
     };
-    for engine in ["cover", "propagate", "enumerate"] {
+    for engine in ["cover", "propagate", "clauses", "enumerate"] {
         merge([engine; 2]).success();
     }
     let report = merge(["cover", "propagate"]).failure().get_output().stderr.clone();

@@ -3,6 +3,7 @@
 mod absent_items;
 mod api;
 mod circuits;
+mod clauses;
 mod command;
 mod engines;
 mod equality;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{Builder, Lowered};
-use crate::model::{Form, Linear, Literal, NogoodList};
+use crate::model::{Form, Linear, Literal, NogoodList, Var, hang_together};
 
 impl Builder {
     /// Its value, if that is known without any demand.
@@ -63,5 +63,46 @@ impl Builder {
             ));
         }
         if sorted.len() < 2 { Ok(Literal::TRUE) } else { self.literal(Form::Connected(sorted)) }
+    }
+}
+
+/// Linear demands and connections, on the places of a row, each with the truth that it must have.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct RowFilter(Vec<(Form, bool)>);
+
+impl RowFilter {
+    pub fn admits(&self, row: &[i64]) -> bool {
+        self.0.iter().all(|(form, truth)| match form {
+            Form::Connected(nodes) => {
+                hang_together(nodes, &|at| (row[nodes[at].0.var] == 1) == nodes[at].0.value)
+            }
+            _ => form.evaluate(row) != Some((!truth).into()),
+        })
+    }
+}
+
+impl Builder {
+    /// What is already demanded of just these ascending variables, if a table of them is large enough to gain by it.
+    pub fn row_filter(&self, vars: &[Var]) -> RowFilter {
+        const FEWEST_VARIABLES: usize = 5;
+        let local = |&(literal, _): &(Literal, _)| {
+            let place = |var: Var| vars.binary_search(&var).ok();
+            let form = match self.form(literal.var)? {
+                Form::Compare(sum, test) => {
+                    let terms = sum.terms.iter().map(|&(var, factor)| Some((place(var)?, factor)));
+                    Form::Compare(Linear { terms: terms.collect::<Option<_>>()?, ..*sum }, *test)
+                }
+                Form::Connected(nodes) if literal.value => {
+                    let node = |(it, next): &(Literal, Vec<_>)| {
+                        Some((Literal { var: place(it.var)?, ..*it }, next.clone()))
+                    };
+                    Form::Connected(nodes.iter().map(node).collect::<Option<_>>()?)
+                }
+                _ => return None,
+            };
+            Some((form, literal.value))
+        };
+        let is_wanted = vars.len() >= FEWEST_VARIABLES && !self.keeps_rules_apart;
+        RowFilter(self.demands.iter().take_while(|_| is_wanted).filter_map(local).collect())
     }
 }

@@ -31,6 +31,11 @@ impl Builder {
             {
                 Ok(Literal { var, value: true })
             }
+            None if let ([(var, -1)], 1) = (&sum.terms[..], sum.constant)
+                && (self.domains[*var].low, self.domains[*var].high) == (0, 1) =>
+            {
+                Ok(Literal { var: *var, value: false })
+            }
             None => Ok(!self.compare(sum, Test::NotPositive)?),
         }
     }

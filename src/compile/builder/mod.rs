@@ -13,6 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::limits::{Stop, StopToken};
 use crate::model::{Form, Linear, Literal, Origin, Reading, StructureId, Values, Var, each_row};
+pub use bulk::RowFilter;
 pub use numbers::straight_line;
 use precedence::Precedence;
 
@@ -58,6 +59,8 @@ pub struct Builder {
     pub demands: Vec<(Literal, Origin)>,
     /// Of what is required from now on.
     pub origin: Origin,
+    /// Whether no rule may simplify another, or a domain, so that any of them can be left out later.
+    pub keeps_rules_apart: bool,
     is_required: FxHashSet<Literal>,
     pub is_refuted: bool,
     /// What is required of pairs of decisions: `<=`, and `<`.

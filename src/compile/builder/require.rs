@@ -15,6 +15,8 @@ impl Builder {
     pub fn require(&mut self, literal: Literal) {
         if self.is_required(literal) {
             return;
+        } else if self.keeps_rules_apart && self.origin != Origin::Domain {
+            return self.require_apart(literal);
         }
         if literal == Literal::FALSE || self.is_required(!literal) {
             self.is_refuted = true;
@@ -53,6 +55,20 @@ impl Builder {
             return self.require(table);
         }
         self.keep(literal);
+    }
+
+    /// Nothing is learnt from it.
+    fn require_apart(&mut self, literal: Literal) {
+        match self.form(literal.var) {
+            Some(Form::Any(parts)) if !literal.value => {
+                parts.clone().into_iter().for_each(|part| self.require(!part))
+            }
+            _ if literal != Literal::FALSE => self.demands.push((literal, self.origin)),
+            _ => match self.literal(Form::Any(Vec::new())) {
+                Ok(never) => self.demands.push((never, self.origin)),
+                Err(_) => self.is_refuted = true,
+            },
+        }
     }
 
     /// Demands a literal as it is.
@@ -128,7 +144,19 @@ impl Builder {
         let work = rows.saturating_mul(parts.len() as u64);
         let is_small =
             open.len() <= 2 && rows <= if open.len() == 1 { WIDEST as u64 } else { MOST_ROWS };
-        if parts.len() < 2 || !is_small || self.condensed + work > CONDENSING_BUDGET {
+        // Logic on one test of each of two decisions prunes as well as a table would.
+        let readers = || {
+            parts
+                .iter()
+                .filter_map(|&part| self.form(part))
+                .filter(|form| form.inputs().iter().any(|var| open.contains(var)))
+        };
+        let is_logic = || {
+            open.len() == 2
+                && readers().count() == 2
+                && readers().all(|form| matches!(form, Form::Member(..)))
+        };
+        if parts.len() < 2 || !is_small || is_logic() || self.condensed + work > CONDENSING_BUDGET {
             return Err(Gap::NoForm);
         }
         self.condensed += work + literal.var as u64 / 64;

@@ -22,18 +22,22 @@ use crate::value::{Domain, Set};
 use choice::{Candidates, Chooser, Scheme};
 
 /// Two graphs of one problem may differ in their decisions.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Style {
     /// A route is held whole, and a set is a bit for each candidate.
+    #[default]
     Structured,
-    /// Everything is integers: a route is its hops, and a small set may be its members in order.
+    /// Everything is integers: a route is its edges, and a small set may be its members in order.
     Flat,
-    /// Flat, with the number of each stop of a route.
+    /// Flat, with a route's hops in place of its edges.
+    Directed,
+    /// Directed, with the number of each stop of a route.
     Numbered,
 }
 
 #[derive(Clone, Default)]
 pub struct Encoding {
+    pub style: Style,
     pub codes: Codes,
     /// For each variable of the problem.
     pub shapes: Vec<Shape>,
@@ -69,7 +73,7 @@ pub fn encode(request: &Request, style: Style, builder: &mut Builder) -> Outcome
     let (listed, coded) = Default::default();
     let mut chooser =
         Chooser { style, token: problem.token(), listed, coded, is_structured: false };
-    let (mut encoding, mut plans) = (Encoding::default(), Vec::new());
+    let (mut encoding, mut plans) = (Encoding { style, ..Encoding::default() }, Vec::new());
     for (id, variable) in problem.variables.iter().enumerate() {
         problem.token().check()?;
         plans.push(match &variable.domain {

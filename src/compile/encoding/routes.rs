@@ -5,7 +5,10 @@ use itertools::Itertools;
 use super::{Encoder, Style};
 use crate::compile::builder::{Builder, Gap, Lowered, combine, total};
 use crate::compile::shape::Sort;
-use crate::model::{HopId, Linear, Literal, Reading, RouteDecisions, RouteVariable, Values, Var};
+use crate::model::{
+    HopId, Linear, Literal, Reading, Relabelling, RouteDecisions, RouteVariable, Symmetry, Values,
+    Var,
+};
 use crate::value::graphs::{Closure, NodeId};
 use crate::value::{RouteKind, Value};
 
@@ -41,12 +44,23 @@ impl Encoder<'_> {
         let has_start = domain.closure() != Closure::Startless;
         let (hops, stops) =
             (Values::between(0, 1), Values::between((domain.kind == RouteKind::Tour).into(), 1));
+        let graph = &domain.graph;
+        let is_simple = route.hops.len() == 2 * graph.edge_count()
+            && graph.links().iter().all(|link| {
+                link.from != link.to && graph.arcs_between(link.from, link.to).count() == 1
+            });
+        let is_directed = style > Style::Flat || !is_simple;
+        let links = if is_directed { route.hops.len() } else { graph.edge_count() };
         let decisions = RouteDecisions {
+            is_directed,
             start: has_start.then(|| decide(1, Sort::Number, among(&domain.from))).transpose()?,
             end: (!domain.closed)
                 .then(|| decide(1, Sort::Number, among(&domain.to)))
                 .transpose()?,
-            hops: decide(route.hops.len(), Sort::Truth, Some(hops))?,
+            hops: decide(links, Sort::Truth, Some(hops.clone()))?,
+            sense: (domain.closed && !is_directed)
+                .then(|| decide(1, Sort::Truth, Some(hops)))
+                .transpose()?,
             stops: decide(nodes, Sort::Truth, Some(stops))?,
             numbers: (has_start && style == Style::Numbered)
                 .then(|| decide(nodes, Sort::Number, Some(Values::between(0, nodes as i64))))
@@ -72,11 +86,18 @@ pub(super) fn constrain(route: &RouteVariable, builder: &mut Builder) -> Lowered
         ];
         let sides =
             [arriving.get(&node).cloned().unwrap_or_default(), route.hops_from(node).collect()];
-        for (hops, is_end) in sides.into_iter().zip(ends) {
-            let ways = hops.into_iter().map(|hop| bit(flat.hops, hop)).chain([is_end]);
-            rules.push(
-                builder.equal(&total(&ways.map(Linear::from).collect_vec())?, &is_stop.into())?,
-            );
+        if flat.is_directed {
+            for (hops, is_end) in sides.into_iter().zip(ends) {
+                let ways = hops.into_iter().map(|hop| bit(flat.hops, hop)).chain([is_end]);
+                rules.push(
+                    builder
+                        .equal(&total(&ways.map(Linear::from).collect_vec())?, &is_stop.into())?,
+                );
+            }
+        } else {
+            let ways = route.hops_from(node).map(|hop| bit(flat.hops, route.link(hop).edge));
+            let degree = total(&ways.chain(ends).map(Linear::from).collect_vec())?;
+            rules.push(builder.equal(&degree, &combine([(2, &is_stop.into())])?)?);
         }
         rules.push(builder.implies(is_start, is_stop)?);
         if let Some(number) = flat.numbers.map(|first| first + node as usize) {
@@ -118,14 +139,19 @@ pub(super) fn constrain(route: &RouteVariable, builder: &mut Builder) -> Lowered
     Ok(())
 }
 
-/// Whether `read` needs the numbers of the stops for it.
-pub fn needs_numbers(reading: &Reading) -> bool {
+/// The first style in which `read` has it.
+pub fn style_for(reading: &Reading) -> Style {
     match reading {
-        Reading::Stop(1..) | Reading::Move(_) | Reading::Number(_) => true,
-        Reading::Pairs(table) => {
-            table.iter().any(|&(a, b, weight)| table.binary_search(&(b, a, weight)).is_err())
+        Reading::Stop(1..) | Reading::Move(_) | Reading::Number(_) => Style::Numbered,
+        Reading::Pairs(table)
+            if table
+                .iter()
+                .any(|&(a, b, weight)| table.binary_search(&(b, a, weight)).is_err()) =>
+        {
+            Style::Numbered
         }
-        _ => false,
+        Reading::Uses(_) | Reading::Turns(..) | Reading::Pairs(_) => Style::Directed,
+        _ => Style::Flat,
     }
 }
 
@@ -145,6 +171,11 @@ pub fn read(
     };
     let mut parts: Vec<(i64, Literal)> = Vec::new();
     match reading {
+        _ if !flat.is_directed && style_for(reading) > Style::Flat => return Err(Gap::NoForm),
+        Reading::Length if !flat.is_directed => {
+            parts.extend(graph.edge_ids().map(|edge| (1, taken(edge))))
+        }
+        Reading::Edge(edge) if !flat.is_directed => parts.push((1, taken(*edge))),
         &Reading::START => return flat.start.map(Linear::var).ok_or(Gap::NoForm),
         Reading::End => return flat.end.map(Linear::var).ok_or(Gap::NoForm),
         Reading::Number(node) => return number(*node),
@@ -165,7 +196,7 @@ pub fn read(
         }
         Reading::Turns(one, next) => parts.push((1, builder.all([taken(*one), taken(*next)])?)),
         Reading::Pairs(table) => {
-            let is_ordered = needs_numbers(reading);
+            let is_ordered = style_for(reading) == Style::Numbered;
             for &(a, b, weight) in table.iter().filter(|(a, b, _)| a < b || is_ordered && a > b) {
                 let is_earlier = match is_ordered {
                     true => {
@@ -210,14 +241,36 @@ pub fn read(
     }
 }
 
+/// Makes the symmetry run the route backwards. None if that is no permutation of its decisions.
+pub fn reverse(route: &RouteVariable, symmetry: &mut Symmetry) -> Option<()> {
+    let flat = route.decisions.filter(|flat| flat.numbers.is_none())?;
+    if let Some((start, end)) = flat.start.zip(flat.end) {
+        symmetry.targets.swap(start, end);
+    }
+    if let Some(sense) = flat.sense {
+        symmetry.values[sense] = Relabelling::new([(0, 1), (1, 0)]);
+    } else if flat.is_directed {
+        let mapping = route.mapping(route.domain.graph.node_ids().collect(), true)?;
+        for hop in route.hop_ids() {
+            symmetry.targets[flat.hops + hop as usize] = flat.hops + mapping.hop(hop) as usize;
+        }
+    }
+    Some(())
+}
+
 /// The route that these values of the decisions make.
 pub fn decode(route: &RouteVariable, flat: &RouteDecisions, values: &[i64]) -> Value {
-    let is_taken = |hop: &HopId| values[flat.hops + *hop as usize] == 1;
+    let place = |hop: HopId| if flat.is_directed { hop } else { route.link(hop).edge };
+    let is_taken = |hop: &HopId| values[flat.hops + place(*hop) as usize] == 1;
     let start = match flat.start {
         Some(start) => values[start] as NodeId,
         None => route.hop_ids().find(is_taken).map_or(0, |hop| route.link(hop).from),
     };
-    let next = |node: NodeId| route.hops_from(node).find(is_taken);
-    let hops = std::iter::successors(next(start), |&hop| next(route.link(hop).to));
-    route.domain.route(start, hops.take(route.hop_ids().filter(is_taken).count()).collect())
+    let exits = |node: NodeId| route.hops_from(node).filter(is_taken);
+    let first = exits(start).nth(flat.sense.map_or(0, |sense| values[sense] as usize));
+    let next = |&hop: &HopId| {
+        exits(route.link(hop).to).find(|&next| flat.is_directed || place(next) != place(hop))
+    };
+    let length = route.hop_ids().filter(is_taken).map(place).unique().count();
+    route.domain.route(start, std::iter::successors(first, next).take(length).collect())
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::Lowering;
+use super::collections::are_distinct;
 use super::generators::Walk;
 use crate::compile::builder::{Gap, Lowered, total};
 use crate::compile::shape::{Entry, Holder, Layout, Many, Shape};
@@ -69,12 +70,17 @@ impl Lowering<'_> {
     pub(super) fn set_of(&mut self, many: &Many, board: Wrap) -> Lowered<Shape> {
         let own =
             self.common_wrap(&many.entries)?.filter(|_| many.entries.iter().any(Entry::is_sure));
+        let known = many.entries.iter().map(|entry| entry.item.known());
+        let ascend = !self.problem.has_wraps()
+            && known.clone().all(|it| it.is_some())
+            && are_distinct(known.flatten());
+        let layout = if ascend { Layout::InOrder } else { Layout::Loose };
         let once = |entry: &Entry| {
             Ok(Entry { times: self.is_there(entry)?.into(), item: entry.item.clone() })
         };
         Ok(Shape::Many(Many::new(
             Holder::Set(own.unwrap_or(board)),
-            Layout::Loose,
+            layout,
             many.entries.iter().map(once).collect::<Lowered<_>>()?,
         )))
     }

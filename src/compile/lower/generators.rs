@@ -196,13 +196,17 @@ impl<'a> Lowering<'a> {
         let [pattern, later @ ..] = patterns else { return self.run(rest, guard, walk) };
         let is_innermost =
             later.is_empty() && rest.iter().all(|clause| matches!(clause, Clause::If(_)));
-        let mut places = (from as u32..many.entries.len() as u32).collect_vec();
-        if let ([Pattern::Name(local)], Some(sieve)) = (patterns, self.sieve(many, from_unknown)) {
-            let filters = rest.iter().map_while(|clause| {
-                if let Clause::If(test) = clause { Some((test, true)) } else { None }
-            });
-            let body =
-                walk.wanted().filter(|_| is_innermost).map(|wanted| (&walk.whole.body, wanted));
+        let sieve = later.is_empty().then(|| self.sieve(many, from_unknown)).flatten();
+        let filters = rest.iter().map_while(|clause| {
+            if let Clause::If(test) = clause { Some((test, true)) } else { None }
+        });
+        let body = walk.wanted().filter(|_| is_innermost).map(|wanted| (&walk.whole.body, wanted));
+        let first = filters.clone().chain(body).next().filter(|_| from == 0);
+        let joined =
+            sieve.as_ref().zip(first).and_then(|(sieve, first)| self.join(sieve, pattern, first));
+        let mut places =
+            joined.unwrap_or_else(|| (from as u32..many.entries.len() as u32).collect());
+        if let (Pattern::Name(local), Some(sieve)) = (pattern, sieve) {
             let mut is_decided = body.is_some();
             for (test, wanted) in filters.chain(body) {
                 is_decided &= self.sift(&sieve, *local, test, wanted, &mut places)?;

@@ -8,6 +8,7 @@ mod comprehension;
 mod generators;
 mod geometry;
 mod indexing;
+mod joins;
 mod library;
 mod lines;
 mod rounding;
@@ -26,8 +27,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::builder::{Builder, Gap, Lowered};
-use super::encoding::Encoding;
+use super::builder::{Builder, Gap, Lowered, RowFilter};
+use super::encoding::{Encoding, Style};
 use super::opaque::Question;
 use super::shape::{Codes, Many, Shape};
 use crate::base::fault::{Fault, Outcome};
@@ -64,8 +65,8 @@ pub struct Lowering<'a> {
     structures: &'a [Structure],
     /// Whether the graph is only for engines that have no use for tables of many decisions, or for opaque constraints.
     is_structured: bool,
-    /// Whether some rule would need the numbers of a flat route's stops.
-    pub wants_numbers: bool,
+    /// The encoding's, or a later one that some rule has asked for.
+    pub style: Style,
     /// The two sides of each equation of sums, which its literal no longer shows.
     pub sides: Vec<[Linear; 2]>,
     pub symmetries_asked: Vec<SymmetryAsked>,
@@ -81,7 +82,7 @@ pub struct Lowering<'a> {
     shared: ByNode<(Lowered<Shape>, Vec<Literal>)>,
     /// The free locals of a term, and whether it reads a variable.
     reads: ByNode<(Rc<[LocalId]>, bool)>,
-    columns: FxHashMap<(Question, Vec<Values>), Lowered<Column>>,
+    columns: FxHashMap<(Question, Vec<Values>, RowFilter), Lowered<Column>>,
     /// How often the items of a collection have been moved up to the front, which hides much from propagation.
     packings: usize,
     steps_left: usize,
@@ -115,7 +116,7 @@ impl<'a> Lowering<'a> {
             variables: &encoding.shapes,
             structures: &encoding.structures,
             is_structured: encoding.is_structured,
-            wants_numbers: false,
+            style: encoding.style,
             sides: Vec::new(),
             symmetries_asked: Vec::new(),
             views: FxHashMap::default(),

@@ -48,8 +48,12 @@ impl<'a> Lowering<'a> {
             }
             (Reading::Passes(_), _) if !graph.can_be_blocked() => Ok(Linear::default()),
             (_, Some(decisions)) => {
-                self.wants_numbers |= flat::needs_numbers(&reading);
-                flat::read(route, decisions, &reading, &mut self.builder)
+                let read = flat::read(route, decisions, &reading, &mut self.builder);
+                if read.is_err() && flat::style_for(&reading) > self.style {
+                    // The rules will be lowered again, so this one is given up at once.
+                    (self.style, self.steps_left) = (flat::style_for(&reading), 0);
+                }
+                read
             }
             (_, None) => {
                 let values = route.values(&reading).ok_or(Gap::NoForm)?;

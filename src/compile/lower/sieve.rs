@@ -5,7 +5,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
+use super::joins::Index;
 use super::{ByNode, Lowering, ensure};
 use crate::compile::builder::{Gap, Lowered};
 use crate::compile::shape::Many;
@@ -22,7 +24,9 @@ const FEWEST_ITEMS: usize = 4;
 pub(super) struct Sieve {
     many: Arc<Many>,
     from_unknown: bool,
-    items: Rc<[Value]>,
+    pub items: Rc<[Value]>,
+    /// For a term of so many names.
+    pub indices: RefCell<FxHashMap<(usize, Term), Option<Rc<Index>>>>,
     /// The value of a term of one local, for each item.
     tables: RefCell<ByNode<Lowered<Rc<[Value]>>>>,
 }
@@ -122,9 +126,17 @@ impl Lowering<'_> {
         (many.entries.len() >= FEWEST_ITEMS).then_some(())?;
         let items =
             many.entries.iter().map(|entry| entry.item.known().cloned()).collect::<Option<_>>()?;
-        let sieve =
-            Rc::new(Sieve { many: many.clone(), from_unknown, items, tables: RefCell::default() });
+        let sieve = Rc::new(Sieve {
+            many: many.clone(),
+            from_unknown,
+            items,
+            indices: RefCell::default(),
+            tables: RefCell::default(),
+        });
         if self.sieves.len() == MOST_KEPT {
+            self.sieves.retain(|_, sieve| Arc::strong_count(&sieve.many) > 1);
+        }
+        if self.sieves.len() >= MOST_KEPT {
             self.sieves.clear();
         }
         self.sieves.insert(Arc::as_ptr(many), sieve.clone());

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Column, Lowering, ensure, known};
-use crate::compile::builder::{Gap, Lowered};
+use crate::compile::builder::{Gap, Lowered, RowFilter};
 use crate::compile::opaque::Question;
 use crate::compile::shape::Shape;
 use crate::model::{Linear, Values, Var, WIDEST, each_row};
@@ -28,7 +28,7 @@ pub(super) fn builds_a_list(term: &Node) -> bool {
 }
 
 /// The term with its generators' names numbered by depth, so that two copies of one function's body are equal.
-fn renamed(term: &Term, bound: &mut Vec<LocalId>) -> Term {
+pub(super) fn renamed(term: &Term, bound: &mut Vec<LocalId>) -> Term {
     fn rename(pattern: &mut Pattern, bound: &mut Vec<LocalId>) {
         match pattern {
             Pattern::Name(local) => bound.push(std::mem::replace(local, bound.len().into())),
@@ -70,14 +70,17 @@ impl Lowering<'_> {
             by_operands.into_iter().chain(by_variables).min_by_key(|(_, vars)| self.rows(vars));
         let (question, vars) =
             smallest.filter(|(_, vars)| self.rows(vars) <= MOST_ROWS).ok_or(Gap::NoForm)?;
-        let key =
-            (question, vars.iter().map(|&var| self.builder.domains[var].clone()).collect_vec());
+        let key = (
+            question,
+            vars.iter().map(|&var| self.builder.domains[var].clone()).collect_vec(),
+            self.builder.row_filter(&vars),
+        );
         if vars.is_empty() {
             return known(key.0.ask(&mut self.evaluator, &[], &self.codes).ok_or(Gap::Undefined)?)
                 .map(Shape::Known);
         }
         if !self.columns.contains_key(&key) {
-            let column = self.column(&key.0, &key.1);
+            let column = self.column(&key.0, &key.1, &key.2);
             self.columns.insert(key.clone(), column);
         }
         let column = self.columns[&key].clone()?;
@@ -98,12 +101,22 @@ impl Lowering<'_> {
         vars.iter().fold(1, |rows, &var| size(&self.builder.domains[var]).saturating_mul(rows))
     }
 
-    fn column(&mut self, question: &Question, axes: &[Values]) -> Lowered<Column> {
+    fn column(
+        &mut self,
+        question: &Question,
+        axes: &[Values],
+        filter: &RowFilter,
+    ) -> Lowered<Column> {
         let rows: usize = axes.iter().map(|axis| axis.size() as usize).product();
         ensure(rows <= self.evaluations_left.max(FEW_ROWS))?;
         self.evaluations_left = self.evaluations_left.saturating_sub(rows);
-        let mut column = Vec::with_capacity(rows);
+        let (mut column, mut forbidden) = (Vec::with_capacity(rows), Vec::new());
         each_row(axes, &mut |row| {
+            if !filter.admits(row) {
+                forbidden.push(column.len());
+                column.push(None);
+                return Ok(());
+            }
             ensure(self.problem.token().check().is_ok())?;
             match question
                 .ask(&mut self.evaluator, row, &self.codes)
@@ -114,6 +127,9 @@ impl Lowering<'_> {
             }
             Ok(())
         })?;
+        // Any value will do where no solution comes.
+        let filler = column.iter().flatten().min().cloned();
+        forbidden.into_iter().for_each(|place| column[place].clone_from(&filler));
         Ok(column.into())
     }
 

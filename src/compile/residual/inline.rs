@@ -40,6 +40,17 @@ impl Residual<'_> {
         {
             return Ok(failed.clone());
         }
+        let body = self.environment.program.functions[function].body.clone();
+        let unplaced =
+            |argument: &Term| argument.constant().map(|_| argument.kind.clone().at(body.span));
+        let key = arguments
+            .iter()
+            .map(unplaced)
+            .collect::<Option<Vec<_>>>()
+            .map(|it| (function, it, as_truth));
+        if let Some(inlined) = key.as_ref().and_then(|key| self.inlined.get(key)) {
+            return Ok(inlined.clone());
+        }
         let call =
             (function, arguments.iter().map(|argument| argument.constant().cloned()).collect());
         let recursive = self.calls.iter().any(|(outer, _)| *outer == function);
@@ -54,13 +65,13 @@ impl Residual<'_> {
             return Ok(term.with_children(arguments));
         }
 
-        let body = self.environment.program.functions[function].body.clone();
         let outer =
             std::mem::replace(&mut self.frame, arguments.iter().cloned().map(Some).collect());
         self.calls.push(call);
         let inlined = if as_truth { self.truth(&body) } else { self.term(&body) };
         self.calls.pop();
         self.frame = outer;
+        self.inlined.extend(key.zip(inlined.as_ref().ok().cloned()));
 
         // An undefined argument makes the whole call undefined, whatever the body does with it.
         let doubtful = arguments.into_iter().filter(|argument| self.can_be_undefined(argument));

@@ -39,6 +39,8 @@ pub struct Residual<'a> {
     shapes: ByNode<shapes::Shape>,
     /// The calls being inlined, with their constant arguments.
     calls: Vec<(FunctionId, Vec<Option<Value>>)>,
+    /// What each call of constants came to, as a value or as a truth. The lowering then sees one term.
+    inlined: FxHashMap<(FunctionId, Vec<Term>, bool), Term>,
     recursions: usize,
     unrolled: usize,
 }
@@ -59,6 +61,7 @@ impl<'a> Residual<'a> {
             inputs: ByNode::default(),
             shapes: ByNode::default(),
             calls: Vec::new(),
+            inlined: FxHashMap::default(),
             recursions: 0,
             unrolled: 0,
         }
@@ -140,6 +143,10 @@ impl<'a> Residual<'a> {
 
     /// If the term reads only constants, hands its locals to the evaluator and says so.
     fn load_constant_inputs(&mut self, term: &Term) -> bool {
+        self.load_inputs_but(term, None)
+    }
+
+    fn load_inputs_but(&mut self, term: &Term, but: Option<LocalId>) -> bool {
         let environment = &self.environment;
         let (_, inputs) = self.inputs.entry(Arc::as_ptr(term)).or_insert_with(|| {
             let varies = facts::reaches(environment, term, &mut |node| match node.kind {
@@ -149,7 +156,7 @@ impl<'a> Residual<'a> {
             (term.clone(), (!varies).then(|| term.free_locals().into()))
         });
         let Some(locals) = inputs.clone() else { return false };
-        locals.iter().all(|&local| {
+        locals.iter().filter(|&&local| Some(local) != but).all(|&local| {
             let Some(given) = self.local(local).cloned() else { return false };
             let from_unknown = matches!(given.kind, Kind::Chosen(_));
             given

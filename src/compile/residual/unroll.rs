@@ -160,6 +160,9 @@ impl Residual<'_> {
         pieces: &mut Vec<Piece>,
     ) -> Outcome<Option<ControlFlow<Ended>>> {
         let (token, items) = (self.environment.token.clone(), self.items(source, whole.collect));
+        let passing = self.passing(pattern, source, rest);
+        let (source, rest) =
+            passing.as_ref().map_or((source, rest), |passing| (passing, &rest[1..]));
         let mut flow = Continue(());
         let mut take = |item: Term| {
             flow = if self.bind(pattern, &item) {
@@ -188,6 +191,26 @@ impl Residual<'_> {
             (None, None) => return Ok(None),
         }
         Ok(Some(flow))
+    }
+
+    /// The items of a known set that pass the next clause, if that is a filter that the evaluator can judge alone.
+    fn passing(&mut self, pattern: &Pattern, source: &Term, rest: &[Clause]) -> Option<Term> {
+        let (Pattern::Name(local), Value::Set(set), [Clause::If(test), ..]) =
+            (pattern, source.constant()?, rest)
+        else {
+            return None;
+        };
+        let is_apt = set.len() <= UNROLLING_BUDGET / COST_OF_PIECE
+            && self.load_inputs_but(test, Some(*local));
+        let (mut kept, from_unknown) =
+            (is_apt.then(Vec::new)?, matches!(source.kind, Kind::Chosen(_)));
+        self.environment.token.check().ok()?;
+        self.unrolled += set.len();
+        for item in set.iter() {
+            self.evaluator.set_local(*local, item.clone(), from_unknown);
+            kept.extend(self.evaluator.holds(test).ok()?.then_some(item));
+        }
+        Some(shapes::part_of(source, Value::list(kept)))
     }
 
     /// What a generator walks in a source that is not constant.

@@ -22,6 +22,8 @@ pub use routes::{most_mappings, permutation};
 /// A listed group has no more elements than this, nor more places in all of them than that.
 const MOST_ELEMENTS: usize = 1200;
 const MOST_PLACES: usize = 60_000;
+/// Of a cube.
+const MOTIONS: usize = 48;
 const MOST_COLOURS: u64 = 256;
 
 /// A group: each listed element, followed by any permutation of the interchangeable values.
@@ -37,6 +39,8 @@ pub struct Finder<'a> {
     prover: Prover<'a>,
     /// The size of the largest group that is listed.
     most_elements: usize,
+    /// Whether the group is listed at all. If not, it may be of any size.
+    lists: bool,
     generators: Vec<Symmetry>,
     found: Symmetries,
 }
@@ -49,6 +53,7 @@ impl<'a> Finder<'a> {
             graph,
             prover: Prover::new(graph),
             most_elements,
+            lists: true,
             generators: Vec::new(),
             found: Symmetries::default(),
         }
@@ -67,6 +72,27 @@ impl<'a> Finder<'a> {
 
     /// Whatever can be found quickly. `order` is that in which the search compares solutions.
     pub fn discover(mut self, model: &Model, order: &[Var]) -> Symmetries {
+        self.search(model, order);
+        self.found
+    }
+
+    /// Symmetries that generate a group of any size. Where it has swaps of neighbours, they are those.
+    pub fn generators(graph: &'a ConstraintGraph<'a>) -> Vec<Symmetry> {
+        let (mut finder, decisions) = (
+            Finder { lists: false, ..Finder::new(graph).listing(MOTIONS) },
+            graph.builder.decisions,
+        );
+        let mut model = graph.builder.clone();
+        let Ok(objective) = graph.objective.as_ref().map(|sum| model.var(sum)).transpose() else {
+            return Vec::new();
+        };
+        finder.search(&model.model(objective), &(0..decisions).collect_vec());
+        let swaps =
+            finder.found.interchange.iter().flat_map(|interchange| interchange.swaps(decisions));
+        swaps.chain(finder.generators).collect()
+    }
+
+    fn search(&mut self, model: &Model, order: &[Var]) {
         self.find_interchange();
         self.admit_motions();
         for reflection in self.reflections() {
@@ -74,14 +100,14 @@ impl<'a> Finder<'a> {
         }
         let open =
             order.iter().copied().filter(|&var| model.domains[var].only().is_none()).collect_vec();
-        if let Some(mut refinement) = Refinement::new(model, &self.graph.encoding.sorts) {
+        if let Some(refinement) = Refinement::new(model, &self.graph.encoding.sorts) {
+            let mut refinement = if self.lists { refinement } else { refinement.for_generators() };
             refinement.search(&open, &mut |targets| {
                 let is_full = 2 * (self.found.listed.len() + 1) > self.most_elements
                     || self.prover.is_spent();
                 (!is_full).then(|| self.admit(Symmetry::of_variables(targets), true))
             });
         }
-        self.found
     }
 
     /// Adds a generator, if it is proved and the group stays small enough to list.
@@ -91,7 +117,10 @@ impl<'a> Finder<'a> {
         for &(var, _) in &self.graph.eliminated {
             (symmetry.targets[var], symmetry.values[var]) = (var, Relabelling::default());
         }
-        if symmetry == identity || self.found.listed.contains(&symmetry) {
+        if symmetry == identity
+            || self.found.listed.contains(&symmetry)
+            || self.generators.contains(&symmetry)
+        {
             return self.graph.eliminated.is_empty()
                 || !self.prover.is_strict
                 || self.prover.preserves(&whole, keeps_lines, None);
@@ -101,10 +130,13 @@ impl<'a> Finder<'a> {
             .interchange
             .as_ref()
             .is_none_or(|interchange| interchange.is_kept_by(&symmetry));
-        if !fits || !self.prover.preserves(&whole, keeps_lines, None) {
+        if self.lists && !fits || !self.prover.preserves(&whole, keeps_lines, None) {
             return false;
         }
         self.generators.push(symmetry);
+        if !self.lists {
+            return true;
+        }
         let mut elements = vec![identity.clone()];
         let (mut known, mut next) = (FxHashSet::from_iter([identity]), 0);
         while next < elements.len() {

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, Hash};
 
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::compile::shape::Sort;
 use crate::model::{Form, Model, Test, Var};
@@ -20,6 +20,7 @@ pub struct Refinement {
     decisions: usize,
     budget: usize,
     root: Colouring,
+    guesses: bool,
 }
 
 fn mark(what: impl Hash) -> u64 {
@@ -88,9 +89,15 @@ impl Refinement {
             decisions: model.decisions,
             budget: BUDGET,
             root: Vec::new(),
+            guesses: false,
         };
         refinement.root = refinement.refined((0..model.domains.len()).map(colour).collect())?;
         Some(refinement)
+    }
+
+    /// For a group that need not be listed, and so may have many generators.
+    pub fn for_generators(self) -> Refinement {
+        Refinement { guesses: true, budget: self.budget + 4 * BUDGET, ..self }
     }
 
     /// None once the budget is spent.
@@ -154,16 +161,26 @@ impl Refinement {
                     continue;
                 }
                 let mut image = self.singling_out(colours, other)?;
-                for (var, colours) in &path[level + 1..] {
-                    let Some(&like) =
-                        [var].into_iter().chain(order).find(|&&like| image[like] == colours[*var])
-                    else {
-                        break;
-                    };
-                    image = self.singling_out(&image, like)?;
+                // Most symmetries of a large group, such as a swap of two rows, keep what is left alike in its order.
+                let next = path.get(level + 1).map_or(&last, |next| &next.1);
+                let mut accepted = self.matching(order, next, &image).filter(|_| self.guesses);
+                if !accepted.as_ref().map_or(Some(false), |guess| accept(guess.clone()))? {
+                    for (var, colours) in &path[level + 1..] {
+                        let Some(&like) = [var]
+                            .into_iter()
+                            .chain(order)
+                            .find(|&&like| image[like] == colours[*var])
+                        else {
+                            break;
+                        };
+                        image = self.singling_out(&image, like)?;
+                    }
+                    accepted = self.matching(order, &last, &image);
+                    if !accepted.as_ref().map_or(Some(false), |targets| accept(targets.clone()))? {
+                        continue;
+                    }
                 }
-                let Some(targets) = self.matching(order, &last, &image) else { continue };
-                if accept(targets.clone())? {
+                if let Some(targets) = accepted {
                     for (var, target) in targets.into_iter().enumerate() {
                         let (kept, merged) = (orbits[var], orbits[target]);
                         orbits
@@ -178,10 +195,10 @@ impl Refinement {
     }
 
     fn matching(&self, order: &[Var], from: &Colouring, to: &Colouring) -> Option<Vec<Var>> {
-        let by_colour: FxHashMap<u64, Var> = order.iter().map(|&var| (to[var], var)).collect();
+        let mut by_colour = order.iter().rev().map(|&var| (to[var], var)).into_group_map();
         let mut targets = (0..self.decisions).collect_vec();
         for &var in order {
-            targets[var] = *by_colour.get(&from[var])?;
+            targets[var] = by_colour.get_mut(&from[var])?.pop()?;
         }
         Some(targets)
     }

@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use super::{Finder, Symmetries};
-use crate::compile::encoding::Encoding;
+use crate::compile::encoding::{Encoding, routes};
 use crate::compile::shape::{Holder, Layout, Shape, Sort, small_integer};
-use crate::model::{Interchange, Linear, Relabelling, Symmetry, Var, WIDEST};
+use crate::model::{Interchange, Linear, Relabelling, Structure, Symmetry, Var, WIDEST};
+use crate::tree::Kind;
 use crate::value::symmetry::{Factor, Reach};
 use crate::value::{Collate, Equivalence, Group, KindMask, Set, Transform, Value};
 
@@ -166,6 +167,7 @@ impl Finder<'_> {
         let [truths, numbers, coded] =
             [Sort::Truth, Sort::Number, Sort::Code].map(|sort| self.relabelling(transform, sort));
         let mut symmetry = Symmetry::identity(sorts.len());
+        let mut reversed = Vec::new();
         let mut send = |from: Var, to: Var, is_item: bool| {
             let by_sort = [&truths, &numbers, &coded][sorts[from] as usize].as_ref();
             let moves = |by: &Relabelling| {
@@ -202,6 +204,15 @@ impl Finder<'_> {
                 // A route that is held whole is moved by a `Mapping`.
                 (Shape::Structure(from), Shape::Structure(to))
                     if from == to && self.graph.encoding.is_structured => {}
+                (Shape::Structure(id), _)
+                    if let Structure::Route(route) = &self.graph.encoding.structures[id.0]
+                        && transform.reverses()
+                        && transform.forwards().is_identity()
+                        && reach(variable.leaf.0) == Reach::Whole
+                        && matches!(problem.shapes[variable.leaf.0].kind, Kind::Variable(_)) =>
+                {
+                    reversed.push(route)
+                }
                 _ => return None,
             }
         }
@@ -210,6 +221,7 @@ impl Finder<'_> {
         let is_doubtful = transform.moves().meets(KindMask::NUMBERS)
             && moves_keys
             && symmetry.values.iter().any(|by| !by.is_identity());
+        reversed.into_iter().try_for_each(|route| routes::reverse(route, &mut symmetry))?;
         (!is_doubtful).then_some(symmetry)
     }
 }

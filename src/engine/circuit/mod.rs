@@ -110,7 +110,7 @@ fn plan_tour(
                     "{size} symmetries keep every rule, so only one route of each class is searched."
                 ));
             }
-            search::tree(CircuitSpace::new(root, symmetries, counting))
+            search::tree(CircuitSpace::new(root, symmetries, counting, request.aim == Aim::One))
         }
     };
     Ok(Planned::Search(Plan {
@@ -122,6 +122,8 @@ fn plan_tour(
         scored: analysis.model.objective.is_some() == request.objective.is_some(),
         counts_classes,
         divisor: 1,
+        lists_each: false,
+        lead: None,
         deepen_to: None,
         method,
         forms: analysis.forms.clone(),

@@ -8,6 +8,7 @@ pub mod kernel;
 pub mod model;
 mod planting;
 mod post;
+pub mod skyline;
 mod stated;
 mod strategy;
 mod strengthen;
@@ -41,6 +42,9 @@ pub struct CoverEngine;
 
 impl Engine for CoverEngine {
     fn plan(&self, task: &Task) -> Offer {
+        if let Some(plan) = skyline::plan(&task.request) {
+            return Ok(Ok(Planned::Search(plan)));
+        }
         let Some(graph) = task.graph()? else { return Ok(Err(NO_FORM)) };
         if let Some(reason) = &graph.encoding.impossibility {
             return Ok(Ok(Planned::Impossible(reason.clone())));

@@ -87,8 +87,8 @@ impl SweepPlan {
 
     /// Whether a sweep would do the task in about a second.
     pub fn is_quick(task: &Task) -> bool {
-        let offer = (!task.is_forced).then(|| Frontier.plan(task));
-        matches!(offer, Some(Ok(Ok(Planned::Sweep(sweep)))) if sweep.estimate.total < QUICK_STATES)
+        !task.is_forced
+            && matches!(task.sweep(), Ok(Some(sweep)) if sweep.estimate.total < QUICK_STATES)
     }
 
     /// The nodes or cells of its board. A node of a search may cost in proportion.

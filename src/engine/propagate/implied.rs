@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
+use super::counts;
 use crate::model::{Constraint, Form, Linear, Literal, Model, Test, Values, Var, WIDEST};
 
 const MOST_EQUATIONS: usize = 200;
@@ -14,7 +15,7 @@ pub fn strengthen(model: &mut Model, order: &[Var]) {
     gather_cliques(model);
     share_out_values(model);
     keep_distances_positive(model);
-    let equations = short_equations(model, order);
+    let equations = [short_equations(model, order), counts::totals(model)].concat();
     model.constraints.extend(
         equations
             .into_iter()

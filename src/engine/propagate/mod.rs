@@ -1,5 +1,6 @@
 //! Propagation over finite domains: any mix of elements, sets, bags, lists, maps, tilings and paths, under any rules.
 
+mod counts;
 mod differences;
 mod implied;
 pub mod kernel;
@@ -18,13 +19,8 @@ pub struct Propagate;
 
 impl Engine for Propagate {
     fn plan(&self, task: &Task) -> Offer {
-        let Some(mut graph) =
-            task.flat_graph()?.filter(|graph| graph.builder.plain_size() <= MOST_DEMANDS)
-        else {
-            return Ok(Err(
-                "takes no trail, walk, tree, dissection or piece that can be blocked, and no domain too large to encode",
-            ));
-        };
+        let graph = task.flat_graph()?.filter(|graph| graph.builder.plain_size() <= MOST_DEMANDS);
+        let Some(mut graph) = graph.cloned() else { return Ok(Err(super::NOT_FLAT)) };
         let request = &task.request;
         if let Some(reason) = graph.encoding.impossibility {
             return Ok(Ok(super::Planned::Impossible(reason)));

@@ -122,7 +122,7 @@ fn product(
     ruled.resize(ruled.len().max(1), Vec::new());
     let mut factor: BigUint =
         free.iter().map(|part| model.domains[part[0]].size()).chain([graph.weight]).product();
-    let mut plans = Vec::new();
+    let mut strategies = Vec::new();
     for order in ruled {
         let within = |all: &Interchange| Interchange {
             vars: all.vars.iter().copied().filter(|var| order.contains(var)).collect(),
@@ -137,10 +137,18 @@ fn product(
             Strategy { order, leading, descending, interchange, counting, ..Strategy::default() };
         match (!is_dry_run).then(|| memoised(graph, model, &strategy)).flatten() {
             Some(count) => factor *= count,
-            None => plans.push(search(graph, model, strategy).ok()?),
+            None => strategies.push(strategy),
         }
     }
-    Some(Planned::Product(factor, plans))
+    // One search that is left may take turns with others.
+    if let ([only], Ok(factor)) = (&strategies[..], u64::try_from(&factor))
+        && only.largest_orbit().and_then(|orbit| orbit.checked_mul(factor)).is_some()
+    {
+        let strategy = Strategy { counting: Counting::All(factor), ..only.clone() };
+        return search(graph, model, strategy).ok().map(Planned::Search);
+    }
+    let plans = strategies.into_iter().map(|strategy| search(graph, model, strategy).ok());
+    Some(Planned::Product(factor, plans.collect::<Option<_>>()?))
 }
 
 fn search(graph: &ConstraintGraph, model: &Model, strategy: Strategy) -> Lowered<Plan> {

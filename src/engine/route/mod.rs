@@ -93,6 +93,8 @@ fn plan_search(graph: &ConstraintGraph, request: &Request, analysis: Analysis) -
         scored: model.objective.is_some() == request.objective.is_some(),
         counts_classes,
         divisor: orbits.divisor(),
+        lists_each: false,
+        lead: None,
         deepen_to: deepens.then(|| model.scores().low),
         method,
         forms,

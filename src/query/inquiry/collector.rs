@@ -5,9 +5,9 @@ use super::results::{Results, Values};
 use super::verify::{self, Verifier};
 use crate::base::Outcome;
 use crate::compile::{Problem, Puzzle, Rule};
-use crate::engine::Plan;
+use crate::engine::{Lead, Plan};
 use crate::eval::Evaluator;
-use crate::search::{Flow, Score, Solution, Tally};
+use crate::search::{Flow, Kept, Score, Solution, Tally};
 use crate::value::{Transform, Value};
 
 /// How a solution is entered.
@@ -108,6 +108,39 @@ impl<'a> Collector<'a> {
         Ok(true)
     }
 
+    /// Takes what the plan found while it took turns.
+    pub fn catch_up(&mut self, plan: &Plan, lead: &Lead, floor: Score) -> Outcome<()> {
+        let is_weighed = matches!(self.brief.entering, Entering::Weighed);
+        if let Some((score, values)) = lead.best.as_ref().filter(|best| best.0 >= floor) {
+            self.meet(*score, 1, &mut || values.clone())?;
+        }
+        for Kept { read, score, weight } in lead.found.iter().filter(|kept| kept.score >= floor) {
+            if !self.has_enough() {
+                self.meet(*score, if is_weighed { *weight } else { 1 }, &mut || {
+                    (plan.decode)(read)
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn meet(
+        &mut self,
+        score: Score,
+        weight: u64,
+        values: &mut dyn FnMut() -> Vec<Value>,
+    ) -> Outcome<Flow> {
+        if let Some(marks) = self.known_marks(Some(score)) {
+            self.results.add(marks, weight);
+            self.unreported += u128::from(weight);
+        } else if !self.take(values(), weight)? {
+            return Ok(Flow::Continue);
+        }
+        let Some(to_beat) = self.beating(score) else { return Ok(Flow::Continue) };
+        self.brief.problem.token().report(|progress| progress.reach(score));
+        Ok(Flow::Beat(to_beat))
+    }
+
     fn scoring(&self) -> Scoring {
         if self.plan.is_some_and(|plan| plan.scored) {
             self.brief.scoring
@@ -165,15 +198,7 @@ impl Tally for Collector<'_> {
         let weight =
             if matches!(self.brief.entering, Entering::Weighed) { solution.weight() } else { 1 };
         let score = solution.score();
-        if let Some(marks) = self.known_marks(Some(score)) {
-            self.results.add(marks, weight);
-            self.unreported += u128::from(weight);
-        } else if !self.take((plan.decode)(solution.read()), weight)? {
-            return Ok(Flow::Continue);
-        }
-        let Some(to_beat) = self.beating(score) else { return Ok(Flow::Continue) };
-        self.brief.problem.token().report(|progress| progress.reach(score));
-        Ok(Flow::Beat(to_beat))
+        self.meet(score, weight, &mut || (plan.decode)(solution.read()))
     }
 
     fn has_enough(&self) -> bool {

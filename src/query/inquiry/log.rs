@@ -2,6 +2,7 @@
 //!
 //! A survey is deterministic, so resuming runs it again: finished stages are skipped, and each walk starts from its stretches.
 
+use super::portfolio::Begun;
 use super::results::Results;
 use super::searcher::Survey;
 use crate::base::{Diagnostic, Fault, Outcome, Stop};
@@ -73,6 +74,15 @@ impl Log {
     /// What the finished stages found.
     pub fn so_far(&self) -> &StoredSurvey {
         &self.mark.survey
+    }
+
+    /// What it holds of the search that comes next.
+    pub fn begun(&self) -> Begun {
+        match self.mark.walks.get(self.walks) {
+            _ if self.mark.stages.len() > self.depth => Begun::Stages,
+            Some(walk) => Begun::Walk(walk.signature.clone()),
+            None => Begun::Nothing,
+        }
     }
 
     /// Ends the survey, so that it can begin afresh.

@@ -1,6 +1,7 @@
 //! Answers a question about unknowns, with every clause that it may have.
 
 mod batch;
+mod by_form;
 mod collector;
 mod explanation;
 mod job;
@@ -15,6 +16,7 @@ mod searcher;
 mod stage;
 mod staging;
 mod sweeping;
+mod turns;
 mod unsat_core;
 mod up_to;
 mod verify;
@@ -29,8 +31,8 @@ use searcher::Survey;
 pub use searcher::{Purpose, Searcher};
 
 use crate::base::{Diagnostic, Outcome};
-use crate::compile::{Compiled, Puzzle, Rule};
-use crate::tree::{Kind, Question, Relation, Sense, Term, Verb};
+use crate::compile::{Compiled, Puzzle, Rule, Unknown, widening};
+use crate::tree::{DomainForm, Kind, Question, Relation, Sense, Term, Verb};
 use crate::value::Value;
 
 /// A question whose constants are evaluated.
@@ -68,6 +70,34 @@ impl Inquiry {
         puzzle.rules.extend(
             question.conditions.iter().map(|term| Rule { term: term.clone(), span: term.span }),
         );
+        let marks = [&question.by, &question.distinct]
+            .into_iter()
+            .flatten()
+            .chain(question.objective.iter().map(|it| &it.1));
+        let terms = puzzle
+            .rules
+            .iter()
+            .map(|rule| &rule.term)
+            .chain(puzzle.unknowns.iter().map(|it| &it.domain))
+            .chain(marks);
+        let may_widen = |it| {
+            question.given.is_empty()
+                && widening::is_blind_to_graph(&environment, it, terms.clone())
+        };
+        let is_route =
+            |it: &&Unknown| matches!(it.domain.kind, Kind::Domain(DomainForm::Route { .. }, _));
+        let widened: Vec<_> = puzzle
+            .unknowns
+            .iter()
+            .filter(is_route)
+            .filter(|it| may_widen(it))
+            .map(|it| it.global)
+            .collect();
+        drop(terms);
+        puzzle
+            .unknowns
+            .iter_mut()
+            .for_each(|unknown| unknown.may_widen = widened.contains(&unknown.global));
         let objective = question.objective.as_ref().map(|(sense, term)| match sense {
             Sense::Maximize => term.clone(),
             Sense::Minimize => Kind::Negate(term.clone()).at(term.span),

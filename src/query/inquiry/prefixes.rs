@@ -2,14 +2,15 @@
 
 use std::ops::ControlFlow;
 
-use super::portfolio::{self, Choice};
+use super::by_form::{self, Formed};
+use super::portfolio::Choice;
 use super::verify;
 use crate::base::fault::{Fault, Outcome};
 use crate::compile::{Aim, Problem, Request};
 use crate::engine::{Plan, Planned, Task};
 use crate::search::{self, ThreadPool};
 use crate::tree::VariableId;
-use crate::value::{Domain, GO_ON, Value};
+use crate::value::{GO_ON, Value};
 
 /// Elements and collections go before routes and tilings if they have at most this many values in all.
 const FEW_VALUES: f64 = 1e4;
@@ -28,9 +29,9 @@ impl Prefixes {
     pub fn of(part: Problem, pool: &ThreadPool) -> Outcome<Option<Prefixes>> {
         let task =
             Task::new(Request { problem: &part, aim: Aim::Each, objective: None, up_to: None });
-        let choice = portfolio::choose(&task, pool)?;
+        let Formed { choice, helpers } = by_form::choose(&task, pool)?;
         drop(task);
-        match choice {
+        match helpers.map_or(choice, Choice::Stages) {
             Choice::Engine(_, Planned::Search(plan)) => {
                 Ok(Some(Prefixes { part, plan: Some(plan) }))
             }
@@ -53,7 +54,7 @@ impl Prefixes {
     ) -> Outcome<Option<Prefixes>> {
         let (problem, first) = (&problem.with_ends_avoided(), first_stage(problem, wanted));
         let is_intricate =
-            |variable: &VariableId| rough_size(&problem.variables[*variable].domain).is_none();
+            |variable: &VariableId| problem.variables[*variable].domain.rough_size().is_none();
         let Some(mut chosen) = Prefixes::of(problem.restricted_to(&first), pool)? else {
             return Ok(None);
         };
@@ -142,24 +143,10 @@ fn first_stage(problem: &Problem, wanted: &[VariableId]) -> Vec<VariableId> {
     if !wanted.is_empty() {
         return wanted.to_vec();
     }
-    let size = |variable: &VariableId| rough_size(&problem.variables[*variable].domain);
+    let size = |variable: &VariableId| problem.variables[*variable].domain.rough_size();
     let plain: Vec<VariableId> =
         (0..problem.variables.len()).filter(|variable| size(variable).is_some()).collect();
     let are_few = plain.iter().filter_map(size).product::<f64>() <= FEW_VALUES;
     let is_mixed = !plain.is_empty() && plain.len() < problem.variables.len();
     if is_mixed && (are_few || plain[0] == 0) { plain } else { vec![0] }
-}
-
-/// An upper bound on its number of values. `None` for routes, trees, tilings and dissections.
-fn rough_size(domain: &Domain) -> Option<f64> {
-    match domain {
-        Domain::Elements(set) => Some(set.len() as f64),
-        Domain::Sets { of, sizes } => {
-            rough_size(of).map(|size| (size + 1.0).powf(sizes.most as f64).min(size.exp2()))
-        }
-        Domain::Bags { of, sizes } | Domain::Lists { of, sizes } => {
-            Some((rough_size(of)? + 1.0).powf(sizes.most as f64))
-        }
-        _ => None,
-    }
 }

@@ -13,9 +13,6 @@ use crate::query::{Finding, Reason, Reply, Row, Solution};
 use crate::tree::{Sense, Verb};
 use crate::value::{Collated, Value};
 
-/// The search for clashing rules may take this, and as long again as the search that found no solution.
-const CORE_TIME: Duration = Duration::from_secs(2);
-const MOST_CORE_TIME: Duration = Duration::from_secs(20);
 /// A solution on a large board is slow to write, and a stop is seen only between batches.
 const SHOWN_AT_ONCE: usize = 32;
 
@@ -173,8 +170,7 @@ impl Inquiry {
                     self.question.objective.iter().map(|(_, term)| super::definedness(term));
                 let puzzle =
                     defined.fold(self.searched_puzzle(), crate::compile::Puzzle::with_rule);
-                let budget = (CORE_TIME + searched_for).min(MOST_CORE_TIME);
-                unsat_core::unsat_core(&puzzle, &searcher.pool, budget)
+                unsat_core::unsat_core(&puzzle, &searcher.pool, searched_for)
             }
             (None, _) => Reason::saying("no solution exists".into()),
         }

@@ -2,7 +2,8 @@
 
 use super::collector::{Brief, Collector, Entering, Scoring};
 use super::job::{Job, Marks, Want, constant, varying};
-use super::portfolio::{self, Choice};
+use super::log::Log;
+use super::portfolio::{self, Choice, Terms};
 use super::prefixes::each_value;
 use super::results::{Entry, Results};
 use super::searcher::{Purpose, Searcher, Survey};
@@ -11,7 +12,7 @@ use crate::base::fault::{Diagnostic, Outcome};
 use crate::base::limits::Stop;
 use crate::compile::{Aim, Problem, Puzzle, Request, Rule};
 use crate::engine::{EngineName, Plan, Planned, Task};
-use crate::search::{NO_FLOOR, Score, Tally};
+use crate::search::{Goal, NO_FLOOR, Score, Tally};
 use crate::tree::{Builtin, Kind, Relation, Term, VariableId};
 use crate::value::{Collated, Equivalence, Value};
 
@@ -129,14 +130,14 @@ impl<'a> Stage<'a, '_> {
     }
 
     /// None if no engine should take the whole problem.
-    fn plan(&mut self, task: &Task) -> Outcome<Option<Planned>> {
-        let Searcher { engine, always_sweeps, pool, .. } = &*self.searcher;
+    fn plan(&mut self, task: &Task, goal: Goal) -> Outcome<Option<Planned>> {
+        let Searcher { engine, always_sweeps, .. } = &*self.searcher;
         let swept = always_sweeps.then(|| EngineName::Frontier.engine().plan(task)).transpose()?;
         let choice = match (engine, swept) {
             (Some(EngineName::Enumerate), _) => Choice::Stages(Vec::new()),
             (Some(name), _) => portfolio::force(*name, task)?,
             (None, Some(Ok(planned))) => Choice::Engine(EngineName::Frontier, planned),
-            (None, _) => portfolio::choose(task, pool)?,
+            (None, _) => self.choose(task, goal)?,
         };
         match choice {
             Choice::Engine(name, planned) => {
@@ -146,6 +147,18 @@ impl<'a> Stage<'a, '_> {
             Choice::Stages(first) => self.first = first,
         }
         Ok(None)
+    }
+
+    fn choose(&mut self, task: &Task, goal: Goal) -> Outcome<Choice> {
+        let Searcher { pool, shard, log, .. } = &*self.searcher;
+        let begun = log.as_ref().map(Log::begun).unwrap_or_default();
+        // Only the first shard looks for one solution.
+        let is_alone = goal == Goal::Any && self.job.want == Want::One && self.job.by.is_none();
+        let wants_whole_tree = shard.is_some() && !is_alone;
+        let terms = Terms { pool, goal, wants_whole_tree, begun };
+        let (choice, nodes) = portfolio::choose(task, &terms)?;
+        self.searcher.nodes += nodes;
+        Ok(choice)
     }
 
     fn task<'r>(&self, problem: &'r Problem, aim: Aim, objective: Option<&'r Term>) -> Task<'r>
@@ -222,7 +235,7 @@ impl<'a> Stage<'a, '_> {
             && matches!(self.searcher.purpose, Purpose::Search)
             && self.searcher.warn.is_some()
             && !std::mem::replace(&mut self.searcher.has_estimated, true)
-            && plan.search.walker().estimate_nodes(problem.token()) > LARGE_SEARCH
+            && plan.search.walker().estimate_nodes(NO_FLOOR, problem.token()) > LARGE_SEARCH
         {
             let warning = Diagnostic::new("this rule is only checked at the end of a large search");
             let hint = "a rule prunes if it speaks of each move, turn, element or pair, as in `all(… for m in moves(r))`";
@@ -245,7 +258,8 @@ impl<'a> Stage<'a, '_> {
             || (constant(distinct).is_some() && varying(by).is_none() && objective.is_none())
         {
             let task = self.task(problem, Aim::One, objective);
-            let Some(mut planned) = self.plan(&task)? else { return Ok(false) };
+            let goal = if objective.is_some() { Goal::Best } else { Goal::Any };
+            let Some(mut planned) = self.plan(&task, goal)? else { return Ok(false) };
             let scoring = if objective.is_some() { Scoring::Objective } else { Scoring::Nothing };
             let brief =
                 Brief { scoring, ends_when_full: objective.is_none(), ..self.brief(problem) };
@@ -264,12 +278,17 @@ impl<'a> Stage<'a, '_> {
                 .map_or(scored.map_or(Scoring::Nothing, |_| Scoring::Key), |_| Scoring::Objective);
             let brief = Brief { entering: Entering::Weighed, scoring, ..self.brief(problem) };
             let task = self.task(problem, Aim::Count, scored);
-            let Some(mut planned) = self.plan(&task)? else { return Ok(false) };
+            let Some(mut planned) = self.plan(&task, Goal::ALL)? else { return Ok(false) };
             if self.try_sweep(task, brief, &mut planned, floor)? {
                 return Ok(true);
             }
-            if !matches!(&planned, Planned::Search(plan) if is_up_to && !plan.counts_classes) {
-                return self.run(brief, Aim::Count, &planned, floor);
+            match &planned {
+                Planned::Search(plan) if is_up_to && !plan.counts_classes => {
+                    if plan.lists_each && scoring != Scoring::Key {
+                        return self.visit_each(problem, objective, &planned, floor);
+                    }
+                }
+                _ => return self.run(brief, Aim::Count, &planned, floor),
             }
         }
         self.every_solution(problem, objective, floor)
@@ -281,9 +300,22 @@ impl<'a> Stage<'a, '_> {
         objective: Option<&Term>,
         floor: Score,
     ) -> Outcome<bool> {
-        let Some(planned) = self.plan(&self.task(problem, Aim::Each, objective))? else {
+        let Job { distinct, group, .. } = self.job;
+        let takes_first = self.job.ends_when_full() && distinct.is_none() && group.is_none();
+        let goal = if takes_first { Goal::First(self.job.room()) } else { Goal::ALL };
+        let Some(planned) = self.plan(&self.task(problem, Aim::Each, objective), goal)? else {
             return Ok(false);
         };
+        self.visit_each(problem, objective, &planned, floor)
+    }
+
+    fn visit_each(
+        &mut self,
+        problem: &Problem,
+        objective: Option<&Term>,
+        planned: &Planned,
+        floor: Score,
+    ) -> Outcome<bool> {
         let group = self
             .job
             .group
@@ -294,7 +326,7 @@ impl<'a> Stage<'a, '_> {
             group.map(|group| group.elements(MOST_IMAGES, problem.token())).transpose()?.flatten();
         let entering = images.as_deref().map_or(Entering::Whole, Entering::IfLeast);
         let scoring = if objective.is_some() { Scoring::Objective } else { Scoring::Nothing };
-        self.run(Brief { entering, scoring, ..self.brief(problem) }, Aim::Each, &planned, floor)
+        self.run(Brief { entering, scoring, ..self.brief(problem) }, Aim::Each, planned, floor)
     }
 
     /// What is found is left pending even if the search is stopped.
@@ -321,11 +353,9 @@ impl<'a> Stage<'a, '_> {
         problem: &Problem,
         objective: Option<&Term>,
     ) -> Outcome<Option<Planned>> {
-        match self.plan(&self.task(problem, Aim::One, objective))? {
-            Some(Planned::Sweep(_)) => match portfolio::choose(
-                &self.task(problem, Aim::One, objective),
-                &self.searcher.pool,
-            )? {
+        let task = self.task(problem, Aim::One, objective);
+        match self.plan(&task, Goal::Any)? {
+            Some(Planned::Sweep(_)) => match self.choose(&task, Goal::Any)? {
                 Choice::Engine(_, planned) => Ok(Some(planned)),
                 Choice::Stages(_) => Ok(None),
             },

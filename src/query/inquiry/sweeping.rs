@@ -24,7 +24,7 @@ const STATES_IN_A_NODE: f64 = 20.0;
 /// A sweep of so many states takes seconds, so it may as well stand behind an estimate of nodes that could be wrong.
 const QUICK_SWEEP: f64 = 1e9;
 /// No memory holds a layer that is estimated at more states than this.
-const HOPELESS_LAYER: f64 = 1e11;
+pub const HOPELESS_LAYER: f64 = 1e11;
 /// Backtracking takes over from a sweep that runs out of memory, unless it is expected to take more nodes than this.
 const BEARABLE_SEARCH: f64 = 1e8;
 
@@ -66,6 +66,8 @@ impl Stage<'_, '_> {
                     plan.unchecked.is_empty() && (plan.scored || request.objective.is_none());
                 if task.is_forced
                     || !is_whole
+                    || self.searcher.answered_by == Some(EngineName::Clauses)
+                    || plan.lead.as_ref().is_some_and(|lead| lead.rest.is_empty())
                     || plan.deepen_to.is_some()
                     || !SweepPlan::may_suit(&task)?
                 {
@@ -108,10 +110,10 @@ impl Stage<'_, '_> {
         if is_small(task, nodes) {
             return Ok(false);
         }
-        let Some(sweep) = SweepPlan::new(task)? else { return Ok(false) };
+        let Some(sweep) = task.sweep()? else { return Ok(false) };
         match Course::of(&contest.request, nodes, &sweep.estimate) {
             Course::Backtrack(states) => {
-                Ok(states > 0 && is_alone && self.sweep(contest, &sweep, states, true)?)
+                Ok(states > 0 && is_alone && self.sweep(contest, sweep, states, true)?)
             }
             Course::Sweep(trial) => {
                 let identity =
@@ -126,7 +128,7 @@ impl Stage<'_, '_> {
                 } else if !self.searcher.leads() {
                     return Ok(true);
                 }
-                self.sweep(contest, &sweep, u64::MAX, nodes < BEARABLE_SEARCH && is_alone)
+                self.sweep(contest, sweep, u64::MAX, nodes < BEARABLE_SEARCH && is_alone)
             }
         }
     }
@@ -212,7 +214,7 @@ fn rationed(request: &Request, nodes: u64) -> u64 {
 fn estimate_nodes(request: &Request, plan: &Plan) -> f64 {
     // Without weights, the evaluator compares each solution with its images.
     const COMPARING: f64 = 100.0;
-    let nodes = plan.search.walker().estimate_nodes(request.problem.token());
+    let nodes = plan.search.walker().estimate_nodes(NO_FLOOR, request.problem.token());
     if request.up_to.is_some() && !plan.counts_classes { nodes * COMPARING } else { nodes }
 }
 
@@ -244,7 +246,7 @@ impl Course {
 
 /// Adds the choice to the plan's sentences. True if it is the sweep.
 fn describe(task: &Task, plan: &mut Plan) -> Outcome<bool> {
-    let (Some(sweep), request) = (SweepPlan::new(task)?, &task.request) else { return Ok(false) };
+    let (Some(sweep), request) = (task.sweep()?, &task.request) else { return Ok(false) };
     let (nodes, states) = (estimate_nodes(request, plan), &sweep.estimate);
     let (choice, is_swept) = match Course::of(request, nodes, states) {
         _ if is_small(task, nodes) || nodes < FIRST_NODES as f64 => {
@@ -275,7 +277,7 @@ fn describe(task: &Task, plan: &mut Plan) -> Outcome<bool> {
         ),
     };
     if is_swept {
-        (plan.forms, plan.method) = (sweep.forms(), sentences(&sweep));
+        (plan.forms, plan.method) = (sweep.forms(), sentences(sweep));
     }
     let (nodes, states) = (roughly(nodes), roughly(states.total));
     let bounds = if request.aim == Aim::One { " before bounds" } else { "" };

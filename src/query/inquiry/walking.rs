@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use super::collector::{Brief, Collector, Entering};
+use super::collector::{Brief, Collector, Entering, Scoring};
 use super::job::{Job, Want};
 use super::log::signature;
 use super::results::Results;
 use super::stage::{Stage, blank};
 use crate::base::{HOST, Outcome};
 use crate::compile::Problem;
-use crate::engine::Plan;
-use crate::search::{self, NO_FLOOR, Restarted, Score, Search, Stretch};
+use crate::engine::{Lead, Plan};
+use crate::search::{self, NO_FLOOR, Restarted, Score, Search, Stretch, Tally};
 use crate::value::Value;
 
 /// How long a listed solution may wait to be shown.
@@ -41,10 +41,29 @@ impl Stage<'_, '_> {
             (None, Some(shard)) if brief.is_shared => {
                 (shard.stretches(&*plan.search, &pool.token)?, 0)
             }
-            (None, _) => (Stretch::whole(), 0),
+            // A walk for any one solution has no use for a lead that passed over the worse ones.
+            (None, _) => {
+                match plan.lead.as_ref().filter(|lead| lead.best.is_none() || !brief.ends_when_full)
+                {
+                    Some(lead) => {
+                        let mut first = fresh(0);
+                        first.catch_up(plan, lead, floor)?;
+                        let rest = lead
+                            .rest
+                            .iter()
+                            .filter(|_| !first.has_enough())
+                            .cloned()
+                            .map(Stretch::Open)
+                            .collect();
+                        ([vec![Stretch::Done(first)], rest].into_iter().flatten().collect(), 0)
+                    }
+                    None => (Stretch::whole(), 0),
+                }
+            }
         };
         let replay_floor =
             if brief.ends_when_full && brief.job.want == Want::One { floor } else { NO_FLOOR };
+        let is_shown = brief.ends_when_full || room > 0 && brief.scoring != Scoring::Objective;
         let streams = self.streams() && brief.is_shared;
         let ended = loop {
             let due = self.searcher.log.as_ref().and_then(|log| log.page.journal.due());
@@ -54,7 +73,7 @@ impl Stage<'_, '_> {
             };
             let should_pause = pause_at.map(|_| &should_pause as _);
             let (tree, pool, fresh) = (&*plan.search, &pool, &fresh);
-            let search = Search { tree, pool, floor, replay_floor, fresh, should_pause };
+            let search = Search { tree, pool, floor, replay_floor, is_shown, fresh, should_pause };
             let searched = search.run(stretches);
             stretches = searched.stretches;
             nodes += searched.nodes;
@@ -94,7 +113,15 @@ impl Stage<'_, '_> {
         let first = self.blank(0);
         let fresh = |_| Collector::new(brief, Some(plan), first.clone());
         let (tree, pool, replay_floor) = (&*plan.search, &self.searcher.pool, NO_FLOOR);
-        let search = Search { tree, pool, floor, replay_floor, fresh: &fresh, should_pause: None };
+        let search = Search {
+            tree,
+            pool,
+            floor,
+            replay_floor,
+            is_shown: false,
+            fresh: &fresh,
+            should_pause: None,
+        };
         let searched = search.run_alone(nodes);
         self.searcher.nodes += searched.nodes;
         results.append(joined(searched.stretches, brief, plan));
@@ -126,20 +153,32 @@ impl Stage<'_, '_> {
             let mut collector = Collector::new(brief, Some(plan), Results::new(0));
             Ok(collector.judge((plan.decode)(read))?.is_some())
         };
-        let (restarted, nodes) = search::restart(&*plan.search, &self.searcher.pool, &accept);
-        self.searcher.nodes += nodes;
-        match restarted? {
+        match self.restart(plan, &accept)? {
             Restarted::Found(read) => self.enter(brief.problem, (plan.decode)(&read), results),
             Restarted::NoSolution => Ok(()),
             Restarted::Undecided => self.walk(brief, plan, NO_FLOOR, results).map(drop),
         }
     }
 
+    /// The restarts that the plan has yet to make.
+    fn restart(
+        &mut self,
+        plan: &Plan,
+        accept: &(dyn Fn(&[i64]) -> Outcome<bool> + Sync),
+    ) -> Outcome<Restarted> {
+        let first = match &plan.lead {
+            Some(lead) if lead.rest.is_empty() => return Ok(Restarted::NoSolution),
+            Some(Lead { attempt: None, .. }) => return Ok(Restarted::Undecided),
+            lead => lead.as_ref().and_then(|lead| lead.attempt).unwrap_or(0),
+        };
+        let (restarted, nodes) = search::restart(&*plan.search, first, &self.searcher.pool, accept);
+        self.searcher.nodes += nodes;
+        restarted
+    }
+
     /// The values of the variables in some solution of a plan that enforces every rule. It is the same in every shard.
     pub fn any_solution(&mut self, plan: &Plan) -> Outcome<Option<Vec<Value>>> {
-        let (restarted, nodes) = search::restart(&*plan.search, &self.searcher.pool, &|_| Ok(true));
-        self.searcher.nodes += nodes;
-        let mut found = match restarted? {
+        let mut found = match self.restart(plan, &|_| Ok(true))? {
             Restarted::Found(read) => return Ok(Some((plan.decode)(&read))),
             Restarted::NoSolution => return Ok(None),
             Restarted::Undecided => None,
@@ -166,7 +205,13 @@ impl Stage<'_, '_> {
         }
         self.deepen(brief, plan, if plan.scored { floor } else { NO_FLOOR }, results)?;
         let is_unsteady = plan.scored && !plan.search.is_steady() && self.job.want != Want::Count;
-        if let Some(best) = results.best().and_then(|best| best.as_i64()).filter(|_| is_unsteady) {
+        // What was found in the turns is found on any number of threads.
+        let steady = plan.lead.as_ref().and_then(|lead| Some(lead.best.as_ref()?.0));
+        if let Some(best) = results
+            .best()
+            .and_then(|best| best.as_i64())
+            .filter(|&best| is_unsteady && Some(best) != steady)
+        {
             // The order of the solutions depended on when the threads heard of each other's scores.
             let mut steady = self.blank(0);
             self.survey.ceiling = Some(best);

@@ -100,6 +100,20 @@ impl Sizes {
 }
 
 impl Domain {
+    /// An upper bound on its number of values. `None` for routes, trees, tilings and dissections.
+    pub(crate) fn rough_size(&self) -> Option<f64> {
+        match self {
+            Domain::Elements(set) => Some(set.len() as f64),
+            Domain::Sets { of, sizes } => {
+                of.rough_size().map(|size| (size + 1.0).powf(sizes.most as f64).min(size.exp2()))
+            }
+            Domain::Bags { of, sizes } | Domain::Lists { of, sizes } => {
+                Some((of.rough_size()? + 1.0).powf(sizes.most as f64))
+            }
+            _ => None,
+        }
+    }
+
     /// The domain that a value stands for after `find x:`: itself, or a set's elements.
     pub fn of(value: &Value) -> Outcome<Domain> {
         match value {

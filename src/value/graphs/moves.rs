@@ -79,6 +79,17 @@ impl Edge {
         if link.from > link.to && !self.graph.is_digraph() { (b, a) } else { (a, b) }
     }
 
+    /// Orders the edges of one graph as `key` does, since its nodes ascend.
+    fn rank(&self) -> (NodeId, NodeId, u32) {
+        let arc = self.graph.edge_arc(self.id);
+        let (link, copy) = (self.graph.link(arc), self.graph.copy(arc));
+        if link.from > link.to && !self.graph.is_digraph() {
+            (link.to, link.from, copy)
+        } else {
+            (link.from, link.to, copy)
+        }
+    }
+
     fn key(&self) -> (Collated<(&Value, &Value)>, u32, bool) {
         let copy = self.graph.copy(self.graph.edge_arc(self.id));
         (Collated(self.ends()), copy, self.graph.is_digraph())
@@ -165,6 +176,11 @@ impl Move {
         Ok(Value::from(num_bigint::BigInt::from(self.drawing()?.distance2())))
     }
 
+    fn rank(&self) -> (NodeId, NodeId, u32) {
+        let link = self.graph.link(self.arc);
+        (link.from, link.to, self.graph.copy(self.arc))
+    }
+
     fn key(&self) -> (Collated<(&Value, &Value)>, u32) {
         (Collated((self.from(), self.to())), self.graph.copy(self.arc))
     }
@@ -192,7 +208,10 @@ macro_rules! known_by_key {
     ($name:ident) => {
         impl Collate for $name {
             fn collate(&self, other: &$name) -> Ordering {
-                self.key().cmp(&other.key())
+                match Arc::ptr_eq(&self.graph, &other.graph) {
+                    true => self.rank().cmp(&other.rank()),
+                    false => self.key().cmp(&other.key()),
+                }
             }
         }
 

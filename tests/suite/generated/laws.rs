@@ -1,5 +1,6 @@
 //! What must hold of a generated puzzle. The questions that each law asks are in `grammar/`.
 
+use puzlang::EngineName::Clauses;
 use puzlang::Method::{GenerateAndTest, Solver, Splintered, Swept};
 
 use super::productions::Invariance;
@@ -25,7 +26,7 @@ pub const METHODS: Law = Law {
     question: "_question",
     opening: None,
     invariance: Invariance::None,
-    ways: &[Way::By(GenerateAndTest, 1), Way::By(Solver, 1)],
+    ways: &[Way::By(GenerateAndTest, 1), Way::By(Solver, 1), Way::Engine(Clauses)],
     is_equation: false,
     most_solutions: 200,
 };

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::time::Duration;
 
-use puzlang::{Answer, Interpreter, Method};
+use puzlang::{Answer, EngineName, Interpreter, Method, Options};
 
 use crate::command::{Ran, folder_of, within};
 use crate::support::options;
@@ -20,6 +20,8 @@ const OWN_FAULT: &str = "a fault in puz";
 pub enum Way {
     /// By that method, on that many threads.
     By(Method, usize),
+    /// By that engine, or if it declines, by any.
+    Engine(EngineName),
     /// By generate-and-test, giving up at that many solutions.
     Listing(usize),
     /// By the command, in one run.
@@ -44,8 +46,22 @@ pub fn run(text: &str, way: Way) -> Outcome {
     let ask = |folder: &Path, more: &[&str]| within(folder, &[&["p.puz", "--json"], more].concat());
     let folder = || folder_of(&[("p.puz", text)]);
     match way {
-        Way::By(method, threads) => interpreted(text, method, threads, None),
-        Way::Listing(most) => interpreted(text, Method::GenerateAndTest, 1, Some(most + 1)),
+        Way::By(method, threads) => interpreted(text, options(method, threads)),
+        Way::Engine(name) => {
+            let mut options = options(Method::Solver, 1);
+            options.engine = Some(name);
+            match interpreted(text, options) {
+                Outcome::Refused(why) if why.contains("the engine") => {
+                    run(text, Way::By(Method::Solver, 1))
+                }
+                outcome => outcome,
+            }
+        }
+        Way::Listing(most) => {
+            let mut options = options(Method::GenerateAndTest, 1);
+            options.max_solutions = Some(most + 1);
+            interpreted(text, options)
+        }
         Way::Command => read(&ask(folder().path(), &["--threads", "1", "--time-limit", &limit])),
         Way::Shards(count) => {
             let (folder, mut results) = (folder(), String::new());
@@ -75,13 +91,12 @@ pub fn run(text: &str, way: Way) -> Outcome {
     }
 }
 
-fn interpreted(text: &str, method: Method, threads: usize, most: Option<usize>) -> Outcome {
+fn interpreted(text: &str, mut options: Options) -> Outcome {
     thread_local! {
         /// Reading the library takes longer than most of these puzzles.
         static FRESH: RefCell<HashMap<String, Interpreter>> = RefCell::default();
     }
-    let mut options = options(method, threads);
-    (options.time_limit, options.max_solutions) = (Some(TIME_LIMIT), most);
+    options.time_limit = Some(TIME_LIMIT);
     // Finding the default takes as long.
     options.memory_limit = Some(8 << 30);
     let mut interpreter = FRESH.with_borrow_mut(|fresh| {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::one_tree::OneTree;
 use super::strands::Strands;
 use crate::engine::circuit::model::{Circuit, Dart, Node, Sum};
 use crate::engine::route::model::{Formula, Interval, Reading, entry};
@@ -19,6 +20,8 @@ pub struct Bounds {
     earners: Arc<[Vec<Node>]>,
     sums: Vec<Interval>,
     pull: Option<(usize, i64)>,
+    /// With its sum, and 1 if that is to be high or -1 if low.
+    one_tree: Option<(OneTree, usize, i64)>,
 }
 
 impl Bounds {
@@ -38,6 +41,7 @@ impl Bounds {
                 .as_ref()
                 .and_then(|objective| pull(objective, circuit.sums.len())),
             earners: circuit.sums.iter().map(earners).collect(),
+            one_tree: None,
             sums: vec![Interval::exactly(0); circuit.sums.len()],
         })
     }
@@ -46,6 +50,56 @@ impl Bounds {
     pub fn allow(&mut self, strands: &Strands, floor: Score) -> bool {
         (0..self.sums.len()).for_each(|sum| self.update(sum, strands));
         self.conditions_may_hold() && self.ceiling() >= floor
+    }
+
+    /// Adds Held and Karp's bound, for an optimum or for a condition that only tours near the best can meet.
+    pub fn with_one_tree(mut self, strands: &Strands, seeks_best: bool) -> Bounds {
+        let circuit = self.circuit.clone();
+        let leaning =
+            (seeks_best || circuit.objective.is_none()).then(|| self.leaning(strands)).flatten();
+        let Some((sum, sign)) = leaning else { return self };
+        let Some(mut tree) = OneTree::of(&circuit, &circuit.sums[sum], -sign) else { return self };
+        if circuit.objective.is_none() {
+            let Some(best) = tree.bound(strands, 0, &mut |_| false) else { return self };
+            let slack = (self.sums[sum].high - self.sums[sum].low) / 16;
+            if self.allows_cost((sum, sign), best + slack, NO_FLOOR) {
+                return self;
+            }
+        }
+        Bounds { one_tree: Some((tree, sum, sign)), ..self }
+    }
+
+    /// After `allow`.
+    pub fn allow_by_one_tree(&mut self, strands: &Strands, depth: usize, floor: Score) -> bool {
+        let Some((mut tree, sum, sign)) = self.one_tree.take_if(|_| !strands.is_whole()) else {
+            return true;
+        };
+        let cost =
+            tree.bound(strands, depth, &mut |cost| !self.allows_cost((sum, sign), cost, floor));
+        self.one_tree = Some((tree, sum, sign));
+        cost.is_some_and(|cost| self.allows_cost((sum, sign), cost, floor))
+    }
+
+    /// Narrows a sum whose edges, turned by the sign, cost at least so much.
+    fn allows_cost(&mut self, (place, sign): (usize, i64), cost: i64, floor: Score) -> bool {
+        let (sum, range) = (&self.circuit.sums[place], &mut self.sums[place]);
+        let bound = sum.constant + sum.nodes.iter().sum::<i64>() - sign * cost;
+        if sign > 0 {
+            range.high = range.high.min(bound)
+        } else {
+            range.low = range.low.max(bound)
+        }
+        range.low <= range.high && self.conditions_may_hold() && self.ceiling() >= floor
+    }
+
+    pub fn pivot(&self, depth: usize) -> Option<Dart> {
+        self.one_tree.as_ref()?.0.pivot(depth)
+    }
+
+    /// See `Walker::effort`.
+    pub fn effort(&self, nodes: u64) -> u64 {
+        let earners = self.earners.iter().map(|earners| earners.len() as u64).sum::<u64>();
+        15 * earners * nodes + self.one_tree.as_ref().map_or(0, |tree| tree.0.effort)
     }
 
     fn update(&mut self, place: usize, strands: &Strands) {

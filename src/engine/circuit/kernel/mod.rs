@@ -6,6 +6,7 @@
 mod bounds;
 mod clues;
 mod factor;
+mod one_tree;
 mod orderly;
 mod patching;
 mod root;
@@ -43,9 +44,15 @@ pub struct CircuitSpace {
 
 impl CircuitSpace {
     /// The symmetries must be a group, or none.
-    pub fn new(root: Root, symmetries: Vec<Symmetry>, counting: Counting) -> CircuitSpace {
+    pub fn new(
+        root: Root,
+        symmetries: Vec<Symmetry>,
+        counting: Counting,
+        seeks_best: bool,
+    ) -> CircuitSpace {
         let circuit = root.strands.circuit().clone();
-        let bounds = Bounds::of(&circuit);
+        let bounds =
+            Bounds::of(&circuit).map(|bounds| bounds.with_one_tree(&root.strands, seeks_best));
         CircuitSpace {
             strands: root.strands,
             clues: bounds.as_ref().and_then(|bounds| Clues::of(&circuit, bounds)),
@@ -76,6 +83,7 @@ impl CircuitSpace {
         bounds.as_mut().is_none_or(|bounds| {
             clues.as_mut().is_none_or(|clues| clues.settle(strands, bounds, marks.last().copied()))
                 && bounds.allow(strands, floor)
+                && bounds.allow_by_one_tree(strands, marks.len(), floor)
         })
     }
 
@@ -120,8 +128,11 @@ impl Space for CircuitSpace {
         }
         let pivot =
             if self.orderly.is_pruning() { self.orderly.pivot(&self.strands) } else { None };
-        let taking =
-            Choice::from(self.likeliest(pivot.unwrap_or_else(|| self.strands.tightest())) & !1);
+        let of_tree = self.bounds.as_ref().and_then(|bounds| bounds.pivot(self.marks.len()));
+        let dart = of_tree.filter(|_| pivot.is_none() && self.seed == 0);
+        let dart = dart
+            .unwrap_or_else(|| self.likeliest(pivot.unwrap_or_else(|| self.strands.tightest())));
+        let taking = Choice::from(dart & !1);
         taking..taking + 2
     }
 
@@ -163,6 +174,10 @@ impl Space for CircuitSpace {
 
     fn ceiling(&self) -> Option<Score> {
         self.bounds.as_ref().map(Bounds::ceiling)
+    }
+
+    fn effort(&self, nodes: u64) -> u64 {
+        nodes * 100 + self.bounds.as_ref().map_or(0, |bounds| bounds.effort(nodes))
     }
 
     fn shuffle(&mut self, seed: u64) -> bool {

@@ -334,6 +334,18 @@ impl<const W: usize> Space for Selector<W> {
         Some(high)
     }
 
+    fn effort(&self, nodes: u64) -> u64 {
+        let Tables { model, words, bounds, is_plain, demands, .. } = &*self.tables;
+        let covers = if *is_plain { demands / 4 } else { bounds.len() };
+        let floods = 5 * model.connections.len() * model.options;
+        nodes
+            * (40
+                + covers * (2 + words)
+                + 100 * model.sums.len()
+                + 2000 * model.lazy.len().min(10)
+                + floods) as u64
+    }
+
     fn shuffle(&mut self, seed: u64) -> bool {
         // An opening would send every restart the same way.
         self.openings = None;

@@ -24,6 +24,8 @@ struct WatchLists {
     /// Lists of variables that, each plus its constant, all differ.
     unequal: Vec<Vec<(Var, i64)>>,
     costly: Vec<bool>,
+    /// The effort of one run of each propagator.
+    efforts: Vec<u32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,6 +44,8 @@ pub struct Engine {
     entailed: Vec<u32>,
     /// The cheap propagators that are awake, and the costly ones.
     queues: [VecDeque<u32>; 2],
+    /// See `Walker::effort`.
+    pub effort: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -60,6 +64,20 @@ fn unequal_entries(constraint: &Constraint) -> Option<Vec<(Var, i64)>> {
         },
         _ => None,
     }
+}
+
+/// What a run takes beyond a look at each variable.
+fn further_effort(form: &Form) -> u32 {
+    let effort = match form {
+        Form::Table(_, rows) => rows.len(),
+        Form::Lookup(vars, lookup) => vars.len() * lookup.outputs.len().min(400) + 50,
+        Form::Element(_, entries) => 10 * entries.len(),
+        Form::Connected(nodes) => 25 * nodes.len(),
+        Form::AllDifferent(entries) => 5 * entries.len(),
+        Form::Opaque(..) => 500,
+        _ => 0,
+    };
+    effort.min(1 << 24) as u32
 }
 
 impl Engine {
@@ -87,6 +105,8 @@ impl Engine {
             if let Some(propagator) = workshop.make(constraint, &mut engine.store) {
                 engine
                     .add(propagator, constraint.form.inputs().into_iter().chain(constraint.result));
+                let last = Arc::make_mut(&mut engine.lists).efforts.last_mut();
+                last.into_iter().for_each(|effort| *effort += further_effort(&constraint.form));
             }
         }
         engine.bound_objective(model);
@@ -117,11 +137,14 @@ impl Engine {
 
     pub fn add(&mut self, propagator: Box<dyn Propagator>, vars: impl IntoIterator<Item = Var>) {
         let (lists, number) = (Arc::make_mut(&mut self.lists), self.propagators.len() as u32);
+        let mut effort = 20;
         for var in vars {
+            effort += 5;
             lists.by_variable[var].woken[propagator.wakes_on() as usize..]
                 .iter_mut()
                 .for_each(|woken| woken.push(number));
         }
+        lists.efforts.push(effort);
         lists.costly.push(propagator.is_costly());
         self.queues[usize::from(propagator.is_costly())].push_back(number);
         self.states.push(State::Awake);
@@ -209,6 +232,7 @@ impl Engine {
             let at = number as usize;
             let verdict = self.propagators[at].propagate(&mut self.store);
             self.states[at] = State::Asleep;
+            self.effort += u64::from(self.lists.efforts[at]);
             patience = patience.saturating_sub(1);
             match verdict? {
                 Verdict::Unsettled => {}
@@ -247,6 +271,7 @@ impl Engine {
             }
             for &(list, place) in &self.lists.by_variable[var].places {
                 let (before, rest) = self.lists.unequal[list as usize].split_at(place as usize);
+                self.effort += 3 * (before.len() + rest.len()) as u64;
                 let taken = self.store.min(var) + rest[0].1;
                 for &(other, shift) in before.iter().chain(&rest[1..]) {
                     self.store.remove(other, taken - shift)?;

@@ -367,6 +367,10 @@ impl Space for General {
         self.objective.map(|objective| self.engine.store.max(objective))
     }
 
+    fn effort(&self, nodes: u64) -> u64 {
+        self.engine.effort + nodes * (50 + self.order.len() as u64)
+    }
+
     fn shuffle(&mut self, seed: u64) -> bool {
         let mut random = (seed > 0).then(|| fastrand::Rng::with_seed(seed));
         if let Some(random) = random.as_mut().filter(|_| seed.is_multiple_of(2)) {

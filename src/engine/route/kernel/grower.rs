@@ -301,6 +301,10 @@ impl Space for Grower {
         self.ceiling
     }
 
+    fn effort(&self, nodes: u64) -> u64 {
+        nodes * (100 + 10 * self.state.model.node_count as u64)
+    }
+
     fn shuffle(&mut self, seed: u64) -> bool {
         self.seed = seed;
         self.order == Order::FewestExits

@@ -77,7 +77,7 @@ pub fn best(tree: &dyn Tree, lowest: Score, token: &StopToken) -> Outcome<Option
     let (mut floor, mut fall, mut best) = (walker.ceiling().unwrap_or(lowest).max(lowest), 1, None);
     loop {
         walker.go_to(&[], false, NO_FLOOR);
-        let mut slice = Slice { floor, adding: false, nodes_left: 0, weights: 0 };
+        let mut slice = Slice { floor, adding: false, is_shown: false, nodes_left: 0, weights: 0 };
         loop {
             token.check()?;
             slice.nodes_left = 1000;

@@ -1,0 +1,65 @@
+//! Constraints that have no clauses. Each model is checked, and the values that break one are blocked.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::cnf::Lit;
+use super::encode::Integer;
+use crate::model::{Literal, OpaqueConstraint, hang_together};
+
+/// While the guard holds, the judge must find that truth in the values of the scope.
+pub struct Check {
+    pub guard: Lit,
+    pub scope: Vec<Integer>,
+    pub truth: bool,
+    pub judge: Box<dyn OpaqueConstraint>,
+}
+
+impl Check {
+    /// A clause that this model breaks, if it fails. `judge` is a copy of the check's own.
+    pub fn objection(
+        &self,
+        judge: &mut dyn OpaqueConstraint,
+        holds: &mut dyn FnMut(Lit) -> bool,
+    ) -> Option<Vec<Lit>> {
+        holds(self.guard).then_some(())?;
+        let values = self.scope.iter().map(|integer| integer.read(holds)).collect_vec();
+        let blocking = self.scope.iter().zip(&values).flat_map(|(it, &value)| it.differs(value));
+        (judge.holds(&values)? != self.truth).then(|| blocking.chain([!self.guard]).collect())
+    }
+}
+
+/// See `Form::Connected`.
+#[derive(Clone)]
+pub struct Connects(pub Arc<[(Literal, Vec<usize>)]>);
+
+impl OpaqueConstraint for Connects {
+    fn holds(&mut self, values: &[i64]) -> Option<bool> {
+        Some(hang_together(&self.0, &|node| (values[node] == 1) == self.0[node].0.value))
+    }
+
+    fn duplicate(&self) -> Box<dyn OpaqueConstraint> {
+        Box::new(self.clone())
+    }
+}
+
+/// See `Form::Aligned`. It holds the point of each code.
+#[derive(Clone)]
+pub struct Collinear(pub Arc<[Option<(i64, i64)>]>);
+
+impl OpaqueConstraint for Collinear {
+    fn holds(&mut self, codes: &[i64]) -> Option<bool> {
+        let step = |from: usize| {
+            let [one, other] = [from, from + 1].map(|place| self.0[codes[place] as usize]);
+            one.zip(other)
+                .map(|(one, other)| (i128::from(other.0 - one.0), i128::from(other.1 - one.1)))
+        };
+        let (first, last) = (step(0)?, step(codes.len() - 2)?);
+        Some(first.0 * last.1 == first.1 * last.0)
+    }
+
+    fn duplicate(&self) -> Box<dyn OpaqueConstraint> {
+        Box::new(self.clone())
+    }
+}

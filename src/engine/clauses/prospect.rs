@@ -1,0 +1,101 @@
+//! How clause learning is likely to fare, as the form of a graph tells.
+
+use itertools::Itertools;
+
+use crate::base::Outcome;
+use crate::compile::{ConstraintGraph, Style};
+use crate::engine::{EngineName, Task};
+use crate::model::Form;
+use crate::value::{Domain, RouteKind};
+
+/// With so many rules, a puzzle is one of clues, and other engines take long to plan it.
+const MANY_RULES: usize = 20;
+const MANY_VARIABLES: usize = 800;
+/// Where it goes first: so many times the setting up, or for a connection, which other engines prune weakly, this.
+const HEAD_START: u64 = 8;
+const WITH_CONNECTION: u64 = 400_000_000;
+/// A sum with more different weights is arithmetic, and not counting.
+const MOST_WEIGHTS: usize = 3;
+/// The effort of writing and loading the clauses of one input of a form, and of lowering a route afresh.
+const SETTING_UP: u64 = 1500;
+const LOWERING_A_HOP: u64 = 20_000;
+
+#[derive(Clone, Copy)]
+pub struct Prospect {
+    /// Whether it should have most of the turns.
+    pub is_favourite: bool,
+    /// The effort that it takes before its first conflict.
+    pub setting_up: u64,
+}
+
+/// The hops of the problem's routes. None if some domain surely has no flat encoding.
+fn hops(task: &Task) -> Option<usize> {
+    let hops = task.request.problem.variables.iter().map(|variable| match &variable.domain {
+        Domain::Routes(routes)
+            if routes.kind <= RouteKind::Tour && !routes.graph.can_be_blocked() =>
+        {
+            Some(routes.graph.links().len())
+        }
+        Domain::Routes(_) | Domain::Trees(_) | Domain::Dissections(_) => None,
+        _ => Some(0),
+    });
+    hops.sum()
+}
+
+fn forms<'g>(graph: &'g ConstraintGraph) -> impl Iterator<Item = &'g Form> {
+    (0..graph.builder.domains.len()).filter_map(|var| graph.builder.form(var))
+}
+
+/// Whether it is logic and counting, with no arithmetic or geometry.
+fn is_logic(graph: &ConstraintGraph) -> bool {
+    let is_plain = |form: &Form| match form {
+        Form::Compare(sum, _) => {
+            sum.terms.iter().map(|term| term.1.abs()).unique().nth(MOST_WEIGHTS).is_none()
+        }
+        Form::Operation(_, one, other) => {
+            graph.builder.is_bit(*one) || graph.builder.is_bit(*other)
+        }
+        _ => !matches!(form, Form::Absolute(_) | Form::Aligned(_) | Form::Cover(_)),
+    };
+    graph.is_whole && graph.encoding.style != Style::Numbered && forms(graph).all(is_plain)
+}
+
+fn setting_up(graph: &ConstraintGraph) -> u64 {
+    let values = graph.builder.domains.iter().map(|domain| domain.size().min(64)).sum::<u64>();
+    SETTING_UP * ((graph.builder.entries + graph.builder.plain_size()) as u64 + values)
+}
+
+/// The effort that it should have before any other engine is built, if any.
+pub fn head_start(task: &Task) -> Outcome<Option<u64>> {
+    let request = &task.request;
+    let is_whole = |domain: &Domain| match domain {
+        Domain::Routes(routes) => routes.kind == RouteKind::Tour,
+        _ => matches!(domain, Domain::Tilings(_)),
+    };
+    let has_clues =
+        request.problem.rules.len() >= MANY_RULES || request.problem.variables.len() > 2;
+    if request.objective.is_some() || !has_clues || hops(task).is_none() || task.has(is_whole) {
+        return Ok(None);
+    }
+    Ok(task.flat_graph()?.filter(|graph| is_logic(graph)).and_then(|graph| {
+        let has_connection = forms(graph).any(|form| matches!(form, Form::Connected(_)));
+        let is_large = graph.builder.domains.len() >= MANY_VARIABLES;
+        has_connection
+            .then_some(WITH_CONNECTION)
+            .max(is_large.then(|| HEAD_START * setting_up(graph)))
+    }))
+}
+
+/// Against that engine. None if it can't take the task.
+pub fn prospect(task: &Task, rival: EngineName) -> Outcome<Option<Prospect>> {
+    let Some(hops) = hops(task) else { return Ok(None) };
+    let graph = if rival == EngineName::Propagate { task.flat_graph()? } else { task.graph()? };
+    let Some(graph) = graph else { return Ok(None) };
+    let is_favourite =
+        rival == EngineName::Propagate && task.request.objective.is_none() && is_logic(graph)
+            || head_start(task)?.is_some();
+    Ok(Some(Prospect {
+        is_favourite,
+        setting_up: setting_up(graph) + LOWERING_A_HOP * hops as u64,
+    }))
+}
