@@ -8,6 +8,7 @@ pub mod frontier;
 pub mod name;
 mod plan;
 pub mod propagate;
+mod relax;
 mod route;
 mod task;
 
@@ -38,6 +39,7 @@ impl EngineName {
             EngineName::Frontier => &frontier::Frontier,
             EngineName::Propagate => &propagate::Propagate,
             EngineName::Clauses => &clauses::ClauseEngine,
+            EngineName::Relax => &relax::Relax,
             EngineName::Enumerate => &Enumerate,
         }
     }

@@ -21,6 +21,8 @@ pub enum EngineName {
     Propagate,
     /// Learns a clause from each failure.
     Clauses,
+    /// Bounds a linear optimum by pricing its rules.
+    Relax,
     /// Tries each value against the rules.
     Enumerate,
 }

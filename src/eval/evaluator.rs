@@ -25,6 +25,8 @@ pub(super) struct State {
     pub derived: FxHashMap<GlobalId, Outcome<Value>>,
     /// The results of calls that read no unknown.
     pub remembered: FxHashMap<(FunctionId, SmallVec<[Value; 2]>), Value>,
+    /// The last large set of edges, and what it is of. A rule may ask for it at every cell.
+    pub edges: Option<(Value, Value)>,
     /// Counts the items that generators have walked.
     pub steps: u64,
     pub locals: Vec<Local>,

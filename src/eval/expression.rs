@@ -297,17 +297,28 @@ impl Run<'_> {
     fn builtin(&mut self, builtin: Builtin, arguments: &[Term], span: Span) -> Outcome<Value> {
         let (environment, reads) = (self.environment, self.state.unknown_reads);
         let result = self.values(arguments).and_then(|values| {
+            let of_edges =
+                values.first().filter(|_| builtin == Builtin::Edges && values.len() == 1);
+            if let Some((_, edges)) =
+                self.state.edges.as_ref().filter(|last| Some(&last.0) == of_edges)
+            {
+                return Ok(edges.clone());
+            }
             let (sources, token) = (&environment.program.sources, &environment.token);
             let (folder, archive) = (&sources.get(span.source).folder, &sources.archive);
             let call =
                 Call { builtin, arguments: &values, terms: arguments, token, folder, archive };
-            (builtin.definition().run)(&call).map_err(|fault| {
-                match self.settle(self.place(fault, arguments), span, reads) {
-                    Fault::Undefined(mistake) if !builtin.definition().partial => {
-                        Fault::Diagnostic(mistake)
-                    }
-                    other => other,
+            let result = (builtin.definition().run)(&call);
+            if let (Some(of), Ok(Value::Set(edges))) = (of_edges, &result)
+                && edges.len() as u64 >= COSTLY_CALL
+            {
+                self.state.edges = Some((of.clone(), edges.clone().into()));
+            }
+            result.map_err(|fault| match self.settle(self.place(fault, arguments), span, reads) {
+                Fault::Undefined(mistake) if !builtin.definition().partial => {
+                    Fault::Diagnostic(mistake)
                 }
+                other => other,
             })
         });
         match result {

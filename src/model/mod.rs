@@ -5,6 +5,7 @@
 //! decisions and the structures.
 
 mod bulk;
+mod cliques;
 mod constraint;
 mod linear;
 mod lookup;
@@ -13,6 +14,7 @@ mod symmetry;
 mod values;
 
 pub use bulk::{ExactCover, Item, NogoodList, Nogoods};
+pub use cliques::cliques;
 pub use constraint::{
     Constraint, Form, Literal, OpaqueConstraint, Operation, Origin, Test, hang_together,
 };

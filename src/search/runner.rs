@@ -136,10 +136,9 @@ impl Runner {
         Ok(())
     }
 
-    /// The effort of the whole tree above the floor, as random descents estimate it.
-    pub fn estimate(&self, tree: &dyn Tree, floor: Score, token: &StopToken) -> f64 {
-        let nodes = tree.walker().estimate_nodes(floor, token).max(2.0 * self.plain.nodes as f64);
-        nodes * self.plain.effort() as f64 / self.plain.nodes.max(1) as f64
+    /// The effort of the whole tree above the floor, from how far it has come. That errs high, where random descents err low.
+    pub fn projection(&self, tree: &dyn Tree, floor: Score) -> f64 {
+        self.plain.effort() as f64 / tree.walker().share_before(&self.plain.walker.path(), floor)
     }
 
     /// The subtrees that it has yet to search, in order. None if they are too many to write down.

@@ -77,8 +77,12 @@ pub trait Walker: Send {
     fn weight(&mut self) -> u64;
     fn read(&self, into: &mut Vec<i64>);
     fn ceiling(&self) -> Option<Score>;
-    /// The size of the tree above the floor, by Knuth's random descents. Leaves the walker at the root.
-    fn estimate_nodes(&mut self, floor: Score, token: &StopToken) -> f64;
+    /// The size of the tree, by Knuth's random descents. Leaves the walker at the root.
+    fn estimate_nodes(&mut self, token: &StopToken) -> f64;
+    /// The choices that lead to where it is.
+    fn path(&self) -> Vec<Choice>;
+    /// The part of the tree that comes before that path, if the living branches of a node are alike.
+    fn share_before(&mut self, path: &[Choice], floor: Score) -> f64;
     /// The work done in its so many nodes. It is counted, so it repeats, and a unit takes about a nanosecond.
     fn effort(&self, nodes: u64) -> u64;
 }
@@ -108,7 +112,6 @@ impl<S: Space> Cursor<S> {
     /// Shows `visit` each node of some seeded descents, with its living choices, until it says to stop.
     fn descend_at_random(
         &mut self,
-        floor: Score,
         token: &StopToken,
         visit: &mut dyn FnMut(&mut S, Step, &[Choice]) -> bool,
     ) {
@@ -122,7 +125,7 @@ impl<S: Space> Cursor<S> {
                 let mut living: Vec<Choice> =
                     step.is_open().then(|| space.choices_aside()).into_iter().flatten().collect();
                 living.retain(|&choice| {
-                    (token.check().is_ok() && space.enter_under(choice, floor) != Step::Dead)
+                    (token.check().is_ok() && space.enter_aside(choice) != Step::Dead)
                         .then(|| space.leave_aside())
                         .is_some()
                 });
@@ -135,7 +138,7 @@ impl<S: Space> Cursor<S> {
                 random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
                 let choice = living[(random >> 33) as usize % living.len()];
                 drop(space.choices_aside());
-                step = space.enter_under(choice, floor);
+                step = space.enter_aside(choice);
                 self.trunk.push(choice);
             }
         }
@@ -219,7 +222,7 @@ impl<S: Space> Walker for Cursor<S> {
 
     fn signature(&mut self) -> Vec<u64> {
         let mut met = Vec::new();
-        self.descend_at_random(NO_FLOOR, &StopToken::default(), &mut |space, step, living| {
+        self.descend_at_random(&StopToken::default(), &mut |space, step, living| {
             met.push(step as u64);
             met.extend(living);
             if step.is_solved() {
@@ -246,15 +249,48 @@ impl<S: Space> Walker for Cursor<S> {
         self.space.ceiling()
     }
 
-    fn estimate_nodes(&mut self, floor: Score, token: &StopToken) -> f64 {
+    fn estimate_nodes(&mut self, token: &StopToken) -> f64 {
         const PLENTY: f64 = 1e18;
         let (mut total, mut width) = (0.0, 1.0);
-        self.descend_at_random(floor, token, &mut |_, _, living| {
+        self.descend_at_random(token, &mut |_, _, living| {
             total += width * living.len() as f64;
             width = if living.is_empty() { 1.0 } else { width * living.len() as f64 };
             total < PLENTY && token.check().is_ok()
         });
         total / f64::from(DESCENTS)
+    }
+
+    fn path(&self) -> Vec<Choice> {
+        self.trunk.iter().copied().chain(self.branches.iter().map(|branch| branch.0)).collect()
+    }
+
+    fn share_before(&mut self, path: &[Choice], floor: Score) -> f64 {
+        const NEGLIGIBLE: f64 = 1e-9;
+        self.go_to(&[], false, NO_FLOOR);
+        let (mut before, mut share, space) = (0.0, 1.0, &mut self.space);
+        for &taken in path {
+            let mut living: Vec<Choice> = space.choices_aside().collect();
+            living.retain(|&choice| {
+                choice == taken
+                    || (space.enter_under(choice, floor) != Step::Dead)
+                        .then(|| space.leave_aside())
+                        .is_some()
+            });
+            share /= living.len().max(1) as f64;
+            before += share * living.iter().position(|&choice| choice == taken).unwrap_or(0) as f64;
+            drop(space.choices_aside());
+            let step = if share > NEGLIGIBLE.max(before / 8.0) {
+                space.enter_aside(taken)
+            } else {
+                Step::Dead
+            };
+            self.trunk.extend((step != Step::Dead).then_some(taken));
+            if !step.is_open() {
+                break;
+            }
+        }
+        self.go_to(&[], false, NO_FLOOR);
+        before + share / 2.0
     }
 
     fn effort(&self, nodes: u64) -> u64 {

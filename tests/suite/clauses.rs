@@ -1,6 +1,6 @@
 //! Clause learning, the turns that it takes, and the fast paths that serve untuned puzzles.
 
-use puzlang::{Answer, EngineName, Method};
+use puzlang::{Answer, EngineName, Interpreter, Method};
 
 use crate::command::{folder_of, within};
 use crate::engines::ask;
@@ -270,4 +270,42 @@ fn the_clashing_rules_among_very_many_come_from_a_core() {
     let clashing = ["x[1] < x[2]", "x[3] == 4", "x[2] < x[3]", "x[1] >= 3", "each is needed"];
     assert!(clashing.iter().all(|part| report.contains(part)), "{report}");
     assert!(!report.contains("y[") && !report.contains("!= 7"), "{report}");
+}
+
+#[test]
+fn a_priced_optimum_is_that_of_generate_and_test() {
+    let mut random = seeded(5);
+    for round in 0..90 {
+        let [w, v]: [Vec<i64>; 2] = [0; 2].map(|_| (0..12).map(|_| random.i64(-3..30)).collect());
+        let limit = random.i64(0..90);
+        let (test, verb) =
+            (random.choice(["<=", ">=", "=="]).unwrap(), ["minimize", "maximize"][round % 2]);
+        let puzzle = match round % 3 {
+            0 => format!(
+                "find s: set of 1..11\nrequire sum(w[k] for k in s) {test} {limit}\nrequire all(k in s or k + 2 in s or k + 3 not in s for k in 1..8)\n{verb} sum(v[k] for k in s)"
+            ),
+            1 => format!(
+                "find a: 1..6 -> 1..3\nrequire all(sum(w[j + k] for j in 1..6 if a[j] == k) {test} {limit} div 2 for k in 1..2)\n{verb} sum(v[j * a[j] mod 12 + 1] for j in 1..6)"
+            ),
+            _ => format!(
+                "find a: permutation of 1..5\nrequire sum(w[j + a[j]] for j in 1..5) {test} {limit}\n{verb} sum(v[j * a[j] mod 12 + 1] for j in 1..5)"
+            ),
+        };
+        let text = format!("let w = {w:?}\nlet v = {v:?}\n{puzzle}");
+        let runs = [(Method::Solver, 1), (Method::Splintered, 2)].map(|(method, threads)| {
+            let mut options = options(method, threads);
+            options.engine = Some(EngineName::Relax);
+            Interpreter::new(options)
+                .run(&text)
+                .map(|answers| (answers[0].value(), answers[0].solutions()))
+        });
+        let wanted = ask(&text, Some(EngineName::Enumerate)).unwrap().0;
+        match runs {
+            [Ok(alone), Ok(cut)] => {
+                assert!(alone.0 == Some(wanted) && alone == cut, "{alone:?} and {cut:?} on\n{text}")
+            }
+            // Presolve has refuted it, or has tabulated two unknowns together.
+            _ => assert!(wanted == "none" || round % 3 > 0 && test == "==", "{text}"),
+        }
+    }
 }

@@ -115,7 +115,8 @@ fn an_engine_is_chosen_by_its_name() {
     assert!(record["stats"].get("engine").is_some());
     let refused = piped("", &["-", "--engine", "closed-form"]);
     assert_eq!(refused.status, 2);
-    let names = "closed_form, circuit, route, cover, frontier, propagate, clauses, enumerate";
+    let names =
+        "closed_form, circuit, route, cover, frontier, propagate, clauses, relax, enumerate";
     assert!(refused.err.contains(names), "{}", refused.err);
 }
 

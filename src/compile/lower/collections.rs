@@ -9,10 +9,11 @@ use super::{Lowering, ensure};
 use crate::compile::builder::{Gap, Lowered, total};
 use crate::compile::shape::{Entry, Holder, Layout, Many, Shape, Sort};
 use crate::model::{Linear, Literal};
-use crate::tree::Operator;
+use crate::tree::{Operator, Relation};
 use crate::value::{Collate, Forms, Set, Value};
 
 const MOST_ENTRIES: usize = 1_000_000;
+pub(super) const MANY_ENTRIES: usize = 64;
 
 fn holder_of(value: &Value) -> Option<Holder> {
     match value {
@@ -152,6 +153,12 @@ impl Lowering<'_> {
     pub(super) fn tallies(&mut self, many: &Many) -> Lowered<BTreeMap<Value, Vec<Linear>>> {
         let mut tallies: BTreeMap<Value, Vec<Linear>> = BTreeMap::new();
         for Entry { times, item } in &many.entries {
+            if let Shape::Tuple(parts) = item {
+                for (value, is_it) in self.cases_of_tuple(parts, many.entries.len())? {
+                    tallies.entry(value).or_default().push(self.times(times, &is_it.into())?);
+                }
+                continue;
+            }
             let Shape::Scalar(_, sum) = item else {
                 tallies
                     .entry(item.known().ok_or(Gap::NoForm)?.clone())
@@ -170,7 +177,40 @@ impl Lowering<'_> {
         Ok(tallies)
     }
 
+    /// Each value of a tuple of scalars, with when it has that. There must be no more than `most`.
+    fn cases_of_tuple(&mut self, parts: &[Shape], most: usize) -> Lowered<Vec<(Value, Literal)>> {
+        let mut axes = Vec::new();
+        for part in parts {
+            axes.push(match part {
+                Shape::Known(value) => vec![value.clone()],
+                _ => self.possible(part)?.into_iter().map(|(_, value)| value).collect(),
+            });
+        }
+        let count = axes.iter().map(Vec::len).fold(1, usize::saturating_mul);
+        ensure(count <= most && count * most <= MOST_ENTRIES / 4 && !self.is_structured)?;
+        let mut cases = Vec::new();
+        for row in axes.into_iter().multi_cartesian_product() {
+            let has = |(part, value): (&Shape, &Value)| {
+                self.relation(Relation::Equal, part, &Shape::Known(value.clone()))
+            };
+            let each: Vec<Literal> = parts.iter().zip(&row).map(has).try_collect()?;
+            cases.push((Value::tuple(row), self.builder.all(each)?));
+        }
+        Ok(cases)
+    }
+
+    /// Kept for a large collection, which a rule may read at every cell.
     pub(super) fn in_order(&mut self, many: &Arc<Many>) -> Lowered<Arc<Many>> {
+        if many.layout >= Layout::InOrder || many.entries.len() < MANY_ENTRIES {
+            return self.sorted(many);
+        } else if !self.ordered.contains_key(&Arc::as_ptr(many)) {
+            let sorted = self.sorted(many);
+            self.ordered.insert(Arc::as_ptr(many), (many.clone(), sorted));
+        }
+        self.ordered[&Arc::as_ptr(many)].1.clone()
+    }
+
+    fn sorted(&mut self, many: &Arc<Many>) -> Lowered<Arc<Many>> {
         if many.layout >= Layout::InOrder {
             return Ok(many.clone());
         }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::collections::are_distinct;
+use super::collections::{MANY_ENTRIES, are_distinct};
 use super::indexing::map_values;
 use super::{Lowering, ensure};
 use crate::compile::builder::{Gap, Lowered, total};
 use crate::compile::shape::{Entry, Holder, Layout, Many, Shape, Sort, small_integer};
-use crate::model::{Linear, Literal, WIDEST};
+use crate::model::{Linear, Literal, Values, WIDEST};
 use crate::tree::Relation;
 use crate::value::{self, Collate, Value};
 
@@ -59,6 +59,15 @@ impl Lowering<'_> {
                 ensure(!self.is_tuple(other))?;
                 let others = self.many(other)?;
                 self.equal_collections(many, &others)
+            }
+            // The commonest test of all needs no sums.
+            (Shape::Scalar(Sort::Code, sum), Shape::Known(cell @ Value::Cell(..)))
+                if !self.codes.has_wraps
+                    && let (Some((var, 0)), Some(code)) =
+                        (sum.as_shifted(), self.codes.find(cell))
+                    && self.builder.domains[var].contains(code) =>
+            {
+                self.builder.member(var, &Values::between(code, code))
             }
             _ => {
                 let (_, sums) = self.scalars(&[left.clone(), right.clone()])?;
@@ -230,6 +239,9 @@ impl Lowering<'_> {
             _ => {
                 let many = self.many(collection)?;
                 ensure(collection.known().is_none() || many.entries.len() <= FEW_ITEMS)?;
+                let is_large =
+                    many.is_set() && many.entries.len() >= MANY_ENTRIES && item.known().is_some();
+                let many = is_large.then(|| self.in_order(&many).ok()).flatten().unwrap_or(many);
                 Ok(self.holds_each(&many, std::slice::from_ref(item))?[0])
             }
         }

@@ -47,7 +47,11 @@ impl Lowering<'_> {
         item: &dyn Fn(usize) -> Shape,
         index: &Shape,
     ) -> Lowered<Shape> {
-        if let Shape::Tuple(parts) = index {
+        if let Shape::Known(cell @ Value::Cell(..)) = index
+            && let Some(place) = keys.position(cell).filter(|_| !self.problem.has_wraps())
+        {
+            return Ok(item(place));
+        } else if let Shape::Tuple(parts) = index {
             let code = self.packed_tuple(parts, keys)?;
             return self.look_up(keys, item, &code);
         }

@@ -73,6 +73,7 @@ pub struct Lowering<'a> {
     views: FxHashMap<(StructureId, routes::View), Lowered<Shape>>,
     /// By the address of the collection, which each holds.
     sieves: FxHashMap<*const Many, Rc<sieve::Sieve>>,
+    ordered: FxHashMap<*const Many, (Arc<Many>, Lowered<Arc<Many>>)>,
     /// The rules that the evaluator must judge during the search.
     pub questions: Vec<Question>,
     /// What each generator's name stands for, and whether that came from an unknown.
@@ -121,6 +122,7 @@ impl<'a> Lowering<'a> {
             symmetries_asked: Vec::new(),
             views: FxHashMap::default(),
             sieves: FxHashMap::default(),
+            ordered: FxHashMap::default(),
             questions: Vec::new(),
             locals: FxHashMap::default(),
             conditions: Vec::new(),

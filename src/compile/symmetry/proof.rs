@@ -73,9 +73,15 @@ impl<'p> Prover<'p> {
         let graph = self.graph;
         let definitions: rustc_hash::FxHashMap<Var, &Linear> =
             graph.eliminated.iter().map(|(var, sum)| (*var, sum)).collect();
+        // What reads nothing that moves is kept, as most is by a swap.
+        let is_moved =
+            |&var: &Var| symmetry.targets[var] != var || !symmetry.values[var].is_identity();
+        let moved = (0..symmetry.targets.len()).filter(is_moved).collect_vec();
+        let is_local = mapping.is_none() && 4 * moved.len() <= symmetry.targets.len();
+        let is_idle = if is_local { self.builder.independent_of(&moved) } else { Vec::new() };
         let mut rewriter = Rewriter::new(
             &mut self.builder,
-            self.budget.saturating_sub(symmetry.targets.len() / 16),
+            self.budget.saturating_sub((symmetry.targets.len() + is_idle.len()) / 16),
         );
         rewriter.keeps_lines = keeps_lines;
         if let (Some(mapping), [Structure::Route(route)]) =
@@ -102,7 +108,7 @@ impl<'p> Prover<'p> {
             }
             rewriter.relabel(target, var, by, &outputs);
         }
-        let is_kept = gain(&mut rewriter, graph, &mut self.demands)
+        let is_kept = gain(&mut rewriter, graph, &mut self.demands, &is_idle)
             .is_some_and(|gain| gain.only() == Some(0));
         let mut follows = |(var, (target, by)): (Var, (&Var, &crate::model::Relabelling))| {
             let Some(&sum) = definitions.get(&var) else { return true };
@@ -124,7 +130,7 @@ impl<'p> Prover<'p> {
     pub fn gain_by(&mut self, changes: impl IntoIterator<Item = (Var, Linear)>) -> Option<Values> {
         let mut rewriter = Rewriter::new(&mut self.builder, self.budget);
         changes.into_iter().for_each(|(var, image)| rewriter.replace(var, image));
-        let gain = gain(&mut rewriter, self.graph, &mut self.demands);
+        let gain = gain(&mut rewriter, self.graph, &mut self.demands, &[]);
         self.budget = rewriter.budget;
         gain
     }
@@ -134,12 +140,14 @@ fn gain(
     rewriter: &mut Rewriter,
     graph: &ConstraintGraph,
     demands: &mut [Literal],
+    is_idle: &[bool],
 ) -> Option<Values> {
     (rewriter.budget > 0).then_some(())?;
     let objective = graph.objective.clone().unwrap_or_default();
     let gain = difference(&rewriter.sum(&objective).ok()?, &objective).ok()?;
     let is_lost = |&demand: &Literal| {
-        !rewriter.literal(demand).is_ok_and(|image| rewriter.builder.is_required(image))
+        is_idle.get(demand.var) != Some(&true)
+            && !rewriter.literal(demand).is_ok_and(|image| rewriter.builder.is_required(image))
     };
     if let Some(lost) = demands.iter().position(is_lost) {
         demands.swap(0, lost);

@@ -167,7 +167,7 @@ impl Finder<'_> {
         let [truths, numbers, coded] =
             [Sort::Truth, Sort::Number, Sort::Code].map(|sort| self.relabelling(transform, sort));
         let mut symmetry = Symmetry::identity(sorts.len());
-        let mut reversed = Vec::new();
+        let (mut reversed, domains) = (Vec::new(), &self.graph.builder.domains);
         let mut send = |from: Var, to: Var, is_item: bool| {
             let by_sort = [&truths, &numbers, &coded][sorts[from] as usize].as_ref();
             let moves = |by: &Relabelling| {
@@ -198,7 +198,12 @@ impl Finder<'_> {
                             .entries
                             .binary_search_by(|other| other.item.known().collate(&Some(&image)))
                             .ok()?;
-                        send(decision(&entry.times)?, decision(&to.entries[place].times)?, false)?;
+                        let (from, to) =
+                            (decision(&entry.times)?, decision(&to.entries[place].times)?);
+                        // Clues soon tell a candidate from its image, and there may be very many.
+                        (domains[from] == domains[to] || !self.graph.eliminated.is_empty())
+                            .then_some(())?;
+                        send(from, to, false)?;
                     }
                 }
                 // A route that is held whole is moved by a `Mapping`.

@@ -39,11 +39,14 @@ impl Engine for ClauseEngine {
         let breaking = breaking(graph, task);
         let encoded = Encoder::new(graph).encode(&|_| Lit::TRUE, &breaking);
         task.token().check()?;
-        let Ok(formula) = encoded else {
+        let Ok(mut formula) = encoded else {
             return Ok(Err("can't write numbers or rules this large as clauses"));
         };
         if !task.token().has_room((formula.cnf.literals.len() * BYTES_OF_LITERAL) as u64) {
             return Ok(Err("has too little memory for its clauses"));
+        }
+        if wants_one && graph.objective.is_none() && formula.connections.is_empty() {
+            formula.manner = solver::Manner::Finding;
         }
         let method = [describe(&formula, breaking.symmetries.len()), graph.method.clone()].concat();
         let (account, decoder) = (formula.account.clone(), graph.decoder());

@@ -11,10 +11,14 @@ use crate::value::{Domain, RouteKind};
 /// With so many rules, a puzzle is one of clues, and other engines take long to plan it.
 const MANY_RULES: usize = 20;
 const MANY_VARIABLES: usize = 800;
+const ENTRIES_OF_VARIABLE: usize = 25;
+/// Longer sums make many clauses.
+const LONGEST_SUM: usize = 16;
 /// Where it goes first: so many times the setting up, or for a connection, which other engines prune weakly, this.
 const HEAD_START: u64 = 8;
 const WITH_CONNECTION: u64 = 400_000_000;
-/// A sum with more different weights is arithmetic, and not counting.
+/// A sum with more different weights, and a larger one, is arithmetic and not counting.
+const LARGEST_WEIGHT: i64 = 16;
 const MOST_WEIGHTS: usize = 3;
 /// The effort of writing and loading the clauses of one input of a form, and of lowering a route afresh.
 const SETTING_UP: u64 = 1500;
@@ -50,7 +54,10 @@ fn forms<'g>(graph: &'g ConstraintGraph) -> impl Iterator<Item = &'g Form> {
 fn is_logic(graph: &ConstraintGraph) -> bool {
     let is_plain = |form: &Form| match form {
         Form::Compare(sum, _) => {
-            sum.terms.iter().map(|term| term.1.abs()).unique().nth(MOST_WEIGHTS).is_none()
+            let is_test = |var| matches!(graph.builder.form(var), Some(Form::Member(..)));
+            let weights = sum.terms.iter().filter(|term| !is_test(term.0)).map(|term| term.1.abs());
+            weights.clone().all(|weight| weight <= LARGEST_WEIGHT)
+                || weights.unique().nth(MOST_WEIGHTS).is_none()
         }
         Form::Operation(_, one, other) => {
             graph.builder.is_bit(*one) || graph.builder.is_bit(*other)
@@ -79,7 +86,10 @@ pub fn head_start(task: &Task) -> Outcome<Option<u64>> {
     }
     Ok(task.flat_graph()?.filter(|graph| is_logic(graph)).and_then(|graph| {
         let has_connection = forms(graph).any(|form| matches!(form, Form::Connected(_)));
-        let is_large = graph.builder.domains.len() >= MANY_VARIABLES;
+        let is_long =
+            |form: &Form| matches!(form, Form::Compare(sum, _) if sum.terms.len() > LONGEST_SUM);
+        let size = graph.builder.domains.len().max(graph.builder.entries / ENTRIES_OF_VARIABLE);
+        let is_large = size >= MANY_VARIABLES * if forms(graph).any(is_long) { 4 } else { 1 };
         has_connection
             .then_some(WITH_CONNECTION)
             .max(is_large.then(|| HEAD_START * setting_up(graph)))
@@ -89,11 +99,14 @@ pub fn head_start(task: &Task) -> Outcome<Option<u64>> {
 /// Against that engine. None if it can't take the task.
 pub fn prospect(task: &Task, rival: EngineName) -> Outcome<Option<Prospect>> {
     let Some(hops) = hops(task) else { return Ok(None) };
-    let graph = if rival == EngineName::Propagate { task.flat_graph()? } else { task.graph()? };
+    let graph = if matches!(rival, EngineName::Propagate | EngineName::Relax) {
+        task.flat_graph()?
+    } else {
+        task.graph()?
+    };
     let Some(graph) = graph else { return Ok(None) };
-    let is_favourite =
-        rival == EngineName::Propagate && task.request.objective.is_none() && is_logic(graph)
-            || head_start(task)?.is_some();
+    let is_favourite = hops == 0 && task.request.objective.is_none() && is_logic(graph)
+        || head_start(task)?.is_some();
     Ok(Some(Prospect {
         is_favourite,
         setting_up: setting_up(graph) + LOWERING_A_HOP * hops as u64,

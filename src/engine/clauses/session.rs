@@ -48,7 +48,7 @@ pub struct Session<S = Chosen> {
 impl<S: Solver> Session<S> {
     pub fn new(formula: &Arc<Formula>, token: &StopToken) -> Session<S> {
         Session {
-            solver: S::new(&formula.cnf, Theory::new(formula), token),
+            solver: S::new(&formula.cnf, Theory::new(formula), formula.manner, token),
             formula: formula.clone(),
             token: token.clone(),
             judges: formula.checks.iter().map(|check| check.judge.duplicate()).collect(),

@@ -116,7 +116,7 @@ impl Cursor {
         &self.session.as_ref().expect("a solution was found").found[self.place.seen - 1]
     }
 
-    fn path(&self, last: Option<Lit>) -> Vec<Choice> {
+    fn path_to(&self, last: Option<Lit>) -> Vec<Choice> {
         let cube = self.place.cube.iter().chain(&last).map(|lit| Choice::from(lit.0 as u32));
         let digests =
             self.place.visited.iter().sorted().flat_map(|&it| [(it >> 64) as Choice, it as Choice]);
@@ -228,7 +228,7 @@ impl Walker for Cursor {
                 && !self.tree.is_back_at_root.load(Relaxed);
         let is_due = may_split && std::mem::take(&mut self.place.is_hard);
         let Some(pivot) = is_due.then(|| self.pivot()).flatten() else { return Vec::new() };
-        let other = self.path(Some(!pivot));
+        let other = self.path_to(Some(!pivot));
         self.place.cube.push(pivot);
         vec![other]
     }
@@ -239,8 +239,8 @@ impl Walker for Cursor {
 
     fn give_up_node(&mut self) -> Vec<(Vec<Choice>, bool)> {
         match (!self.place.is_begun).then(|| self.pivot()).flatten() {
-            Some(pivot) => [pivot, !pivot].map(|side| (self.path(Some(side)), false)).into(),
-            None => vec![(self.path(None), true)],
+            Some(pivot) => [pivot, !pivot].map(|side| (self.path_to(Some(side)), false)).into(),
+            None => vec![(self.path_to(None), true)],
         }
     }
 
@@ -276,7 +276,15 @@ impl Walker for Cursor {
     }
 
     /// Random descents say nothing of a search that learns.
-    fn estimate_nodes(&mut self, _: Score, _: &StopToken) -> f64 {
+    fn estimate_nodes(&mut self, _: &StopToken) -> f64 {
+        0.0
+    }
+
+    fn path(&self) -> Vec<Choice> {
+        self.path_to(None)
+    }
+
+    fn share_before(&mut self, _: &[Choice], _: Score) -> f64 {
         0.0
     }
 

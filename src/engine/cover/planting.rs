@@ -10,7 +10,6 @@ use super::model::{Matrix, OptionId, Planting};
 use super::stated::{SETTLED, Stated};
 use crate::compile::Aim;
 use crate::engine::{Plan, Task};
-use crate::search::NO_FLOOR;
 use crate::value::graphs::Parts;
 
 /// Trying a whole set of trees with the evaluator takes as long as about so many nodes.
@@ -79,9 +78,7 @@ pub fn plan(stated: &Stated, task: &Task) -> Option<Plan> {
     let subsets: f64 = (0..most.min(model.options / 2))
         .map(|taken| (model.options - taken) as f64 / (taken + 1) as f64)
         .product();
-    if !is_bounded
-        && search.walker().estimate_nodes(NO_FLOOR, task.token()) > NODES_PER_TRIAL * subsets
-    {
+    if !is_bounded && search.walker().estimate_nodes(task.token()) > NODES_PER_TRIAL * subsets {
         return None;
     }
     let method = format!(

@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use super::counts;
-use crate::model::{Constraint, Form, Linear, Literal, Model, Test, Values, Var, WIDEST};
+use crate::model::{Constraint, Form, Linear, Literal, Model, Test, Values, Var, WIDEST, cliques};
 
 const MOST_EQUATIONS: usize = 200;
-const CLIQUE_BUDGET: usize = 2_000_000;
 
 /// `order` is that in which the decisions are likely to be made.
 pub fn strengthen(model: &mut Model, order: &[Var]) {
@@ -34,38 +33,11 @@ fn unequal_pair(constraint: &Constraint) -> Option<(Var, Var)> {
 /// Replaces `!=` between every two of three or more variables by one `all_different`.
 fn gather_cliques(model: &mut Model) {
     let pairs = model.constraints.iter().filter_map(unequal_pair).collect_vec();
-    let mut neighbours: BTreeMap<Var, BTreeSet<Var>> = BTreeMap::new();
-    for (one, other) in pairs.iter().flat_map(|&(one, other)| [(one, other), (other, one)]) {
-        neighbours.entry(one).or_default().insert(other);
-    }
-    let (mut covered, mut budget) = (BTreeSet::new(), CLIQUE_BUDGET);
-    for (one, other) in pairs {
-        if budget == 0 || covered.contains(&(one, other)) {
-            continue;
-        }
-        let mut clique = vec![one, other];
-        let mut common = neighbours[&one].intersection(&neighbours[&other]).copied().collect_vec();
-        budget = budget.saturating_sub(neighbours[&one].len() + common.len().pow(2));
-        // The one with most pairs still to cover keeps a row from turning into a box.
-        let fresh = |clique: &[Var], var: Var| {
-            clique
-                .iter()
-                .filter(|&&member| !covered.contains(&(member.min(var), member.max(var))))
-                .count()
-        };
-        while let Some(&next) = common.iter().rev().max_by_key(|&&var| fresh(&clique, var)) {
-            clique.push(next);
-            common.retain(|var| neighbours[&next].contains(var));
-        }
-        if clique.len() > 2 {
-            clique.sort_unstable();
-            covered.extend(clique.iter().copied().tuple_combinations::<(Var, Var)>());
-            model.constraints.push(Constraint {
-                form: Form::AllDifferent(clique.into_iter().map(|var| (var, 0)).collect()),
-                result: None,
-            });
-        }
-    }
+    let (cliques, covered) = cliques(pairs);
+    model.constraints.extend(cliques.into_iter().map(|clique| Constraint {
+        form: Form::AllDifferent(clique.into_iter().map(|var| (var, 0)).collect()),
+        result: None,
+    }));
     model
         .constraints
         .retain(|constraint| unequal_pair(constraint).is_none_or(|pair| !covered.contains(&pair)));

@@ -6,7 +6,7 @@ use crate::base::fault::Outcome;
 use crate::compile::ConstraintGraph;
 use crate::engine::EngineName::{self, Circuit, ClosedForm, Cover, Propagate, Route};
 use crate::engine::{Plan, Planned, Task};
-use crate::search::{NO_FLOOR, ThreadPool};
+use crate::search::ThreadPool;
 use crate::tree::VariableId;
 use crate::value::Domain;
 
@@ -85,9 +85,9 @@ fn together(task: &Task, pool: &ThreadPool) -> Outcome<Option<Choice>> {
         return Ok(None);
     }
     let first = Prefixes::choose(problem, &[], pool)?.and_then(|first| first.plan);
-    if first.is_none_or(|plan| {
-        plan.search.walker().estimate_nodes(NO_FLOOR, task.token()) <= LARGEST_FIRST_STAGE
-    }) {
+    if first
+        .is_none_or(|plan| plan.search.walker().estimate_nodes(task.token()) <= LARGEST_FIRST_STAGE)
+    {
         return Ok(None);
     }
     let is_strong = |choice: &Choice| !matches!(choice, Choice::Engine(_, Planned::Search(plan)) if !is_whole(task, plan));

@@ -3,13 +3,13 @@
 use super::by_form::{self, Formed};
 use super::log::signature;
 use super::sweeping::HOPELESS_LAYER;
-use super::turns::Turns;
+use super::turns::{Entrant, Turns};
 use crate::base::fault::{Diagnostic, Fault, Outcome};
 use crate::compile::Aim;
-use crate::engine::EngineName::{self, Clauses, Cover, Propagate};
+use crate::engine::EngineName::{self, Clauses, Cover, Propagate, Relax};
 use crate::engine::clauses::{self, Prospect};
-use crate::engine::{Plan, Planned, Task};
-use crate::search::{Goal, NO_FLOOR, ThreadPool};
+use crate::engine::{Plan, Planned, SweepPlan, Task};
+use crate::search::{Goal, ThreadPool};
 use crate::tree::VariableId;
 
 /// Of effort.
@@ -19,15 +19,52 @@ const SECOND: u64 = 1000 * MILLISECOND;
 const FIRST_TURN: u64 = 3 * MILLISECOND;
 /// What `propagate` and `cover` each get before estimates choose between them. A count can be estimated sooner.
 const RIVALRY: u64 = 40 * MILLISECOND;
-/// The shares of the favourite and of the outsider. So one that is favoured rightly loses a fifth at most.
-const FAVOURED: u64 = 5;
-/// The turns of one share until the backtracker's tree is estimated, and at the very most.
-const FIRST_LOOK: [u64; 2] = [100 * MILLISECOND, 600 * MILLISECOND];
-const LAST_TURN: u64 = 3 * SECOND / 2;
-/// A backtracker that would take longer gives way to clause learning: if it is the favourite, and if it is not.
-const HOPELESS: [f64; 2] = [1e6 * SECOND as f64, 60.0 * SECOND as f64];
+/// What `relax` and another each get before their bounds choose between them.
+const PRICING: u64 = 100 * MILLISECOND;
+/// A backtracker keeps a count that has many solutions, unless clause learning finds them so many times as fast.
+const BETTER_RATE: f64 = 5.0;
+/// A projection that grows less than this holds steady.
+const STEADY: f64 = 1.25;
 /// The effort of a state of a sweep.
 const STATE: f64 = 5.0;
+/// Turns before a sweep cost at most one part in so many of it.
+const SWEEP_TURNS: u64 = 10;
+
+/// How a backtracker and clause learning share the turns.
+struct Odds {
+    /// The backtracker's share, and that of clause learning.
+    shares: (u64, u64),
+    /// What the backtracker has to itself at first.
+    alone: u64,
+    /// What clause learning has had when the backtracker's time is first projected; the part of that time that it
+    /// then gets; and the most that it gets.
+    first_look: u64,
+    part: f64,
+    most: u64,
+    /// A backtracker that would take longer gives way.
+    hopeless: f64,
+    /// Whether a projection is believed only once it holds steady.
+    doubts: bool,
+}
+
+const FAVOURITE: Odds = Odds {
+    shares: (1, 5),
+    alone: 0,
+    first_look: SECOND,
+    part: 0.25,
+    most: 8 * SECOND,
+    hopeless: 1e3 * SECOND as f64,
+    doubts: true,
+};
+const OUTSIDER: Odds = Odds {
+    shares: (8, 1),
+    alone: 100 * MILLISECOND,
+    first_look: 60 * MILLISECOND,
+    part: 0.01,
+    most: SECOND,
+    hopeless: 1e7 * SECOND as f64,
+    doubts: false,
+};
 
 pub enum Choice {
     Engine(EngineName, Planned),
@@ -168,6 +205,14 @@ impl Portfolio<'_, '_> {
             name = self.better_backtracker();
             self.leader = Some(name);
         }
+        if self.turns.winner().is_none()
+            && matches!(name, Cover | Propagate)
+            && self.admit(Relax, 1)?
+        {
+            self.run(PRICING)?;
+            name = self.sharper(name);
+            self.leader = Some(name);
+        }
         let prospect = clauses::prospect(task, name)?;
         if task.is_dry_run {
             let others = [
@@ -189,62 +234,90 @@ impl Portfolio<'_, '_> {
         else {
             return Ok(self.decided(name));
         };
-        let sweep =
-            task.sweep()?.map(|sweep| &sweep.estimate).filter(|it| it.peak < HOPELESS_LAYER);
-        let sweeping = sweep.map_or(f64::INFINITY, |estimate| STATE * estimate.total);
-        let (own, other) = if is_favourite { (1, FAVOURED) } else { (FAVOURED, 1) };
-        // A sweep that is soon done leaves no time for turns.
-        let most = (sweeping / 60.0).min(LAST_TURN as f64) as u64;
-        if most < setting_up / other {
+        let odds = match name {
+            _ if !is_favourite => OUTSIDER,
+            Propagate => FAVOURITE,
+            // The other engines are so quick that much ends before clause learning could begin.
+            _ => Odds { alone: OUTSIDER.alone, ..FAVOURITE },
+        };
+        self.race(name, &odds, setting_up)
+    }
+
+    /// The effort of a sweep, if memory could hold it.
+    fn sweeping(&self) -> Outcome<f64> {
+        let estimate =
+            self.task.sweep()?.map(|sweep| &sweep.estimate).filter(|it| it.peak < HOPELESS_LAYER);
+        Ok(estimate.map_or(f64::INFINITY, |estimate| STATE * estimate.total))
+    }
+
+    /// Whether the turns have shown what they can: one has finished, or has many solutions.
+    fn is_plain(&self) -> bool {
+        self.turns.winner().is_some() || self.turns.entrants.iter().any(Entrant::has_many)
+    }
+
+    /// The turns of that backtracker and clause learning.
+    fn race(&mut self, name: EngineName, odds: &Odds, setting_up: u64) -> Outcome<Choice> {
+        let (task, (own, other)) = (self.task, odds.shares);
+        let alone = odds.alone.max(setting_up * own / other);
+        // A sweep that is soon done leaves no time for turns. Planning one is seldom of use for few choices.
+        if !SweepPlan::has_few_choices(task) && self.sweeping()? < (SWEEP_TURNS * alone) as f64 {
             return Ok(self.decided(name));
         }
-        self.turns.get(name).into_iter().for_each(|entrant| entrant.share = own);
-        self.turns.turn(name, &|runner| runner.effort() > setting_up / other * own)?;
-        let may_learn = !self.terms.wants_whole_tree && !has_many(&mut self.turns, name);
-        if let Some(entrant) = self.turns.get(Clauses) {
-            entrant.share = other;
-        } else if may_learn && self.turns.winner().is_none() {
+        self.turns.turn(name, &|runner| runner.effort() > alone)?;
+        if self.turns.winner().is_some() || self.turns.get(name).is_some_and(|it| it.has_many()) {
+            return Ok(self.decided(name));
+        } else if self.turns.get(Clauses).is_none() && !self.terms.wants_whole_tree {
             self.admit(Clauses, other)?;
         }
-        // Once one has many solutions, the other needs only as long again to show its rate.
-        let look = FIRST_LOOK[usize::from(is_favourite)].min(most);
-        for effort in (0..8).rev().map(|halvings| look >> halvings) {
-            if self.turns.entrants.iter().all(|entrant| !entrant.has_many()) {
-                self.run(effort)?;
+        self.turns
+            .entrants
+            .iter_mut()
+            .for_each(|it| it.share = if it.name == name { own } else { other });
+        let sweeping = self.sweeping()?;
+        let (mut effort, mut look) = (
+            setting_up,
+            odds.first_look.min((sweeping / (SWEEP_TURNS * own) as f64) as u64 * other),
+        );
+        let mut before = 0.0;
+        let is_hopeless = loop {
+            while effort < look && !self.is_plain() {
+                effort = (2 * effort).clamp(MILLISECOND, look.max(MILLISECOND));
+                self.run(effort / other)?;
             }
-        }
-        if self.turns.winner().is_some() || has_many(&mut self.turns, name) {
-            return Ok(self.decided(name));
-        }
-        let floor = self.turns.floor;
-        let Some(own) = self.turns.get(name) else { return Ok(self.decided(name)) };
+            let floor = self.turns.floor;
+            let Some(it) = self.turns.get(name).filter(|_| sweeping.is_infinite()) else {
+                break false;
+            };
+            let needed = it.runner.projection(&*it.plan.search, floor);
+            // One that is stuck seems to need twice as long each time that its turns double.
+            let is_stuck = odds.doubts && needed > STEADY * std::mem::replace(&mut before, needed);
+            if needed > odds.hopeless || self.is_plain() {
+                break needed > odds.hopeless;
+            } else if effort >= odds.most || !is_stuck && effort as f64 >= odds.part * needed {
+                break is_stuck;
+            }
+            look = 2 * effort;
+        };
+        Ok(if self.turns.winner().is_none() && is_hopeless && self.suits_learning(name)? {
+            self.decided(Clauses)
+        } else {
+            self.decided(name)
+        })
+    }
+
+    /// Whether clause learning should take over from a backtracker that is hopeless.
+    fn suits_learning(&mut self, name: EngineName) -> Outcome<bool> {
+        let (aim, floor) = (self.task.request.aim, self.turns.floor);
+        let Some(own) = self.turns.get(name) else { return Ok(false) };
         let (rate, has_none) = (own.rate(), own.runner.found.is_empty());
-        let needed = own.runner.estimate(&*own.plan.search, floor, task.token()).min(sweeping);
-        let is_hopeless = needed > HOPELESS[usize::from(is_favourite)] && sweep.is_none();
         if self.terms.wants_whole_tree {
-            let learns = is_hopeless
-                && is_favourite
-                && has_none
-                && task.request.aim != Aim::Each
-                && self.admit(Clauses, 1)?;
-            return Ok(self.leave_to(if learns { Clauses } else { name }));
-        } else if !(is_hopeless && is_favourite || has_many(&mut self.turns, Clauses)) {
-            self.turns
-                .entrants
-                .iter_mut()
-                .for_each(|it| it.share = if it.name == name { FAVOURED } else { 1 });
-            self.run(((needed / 60.0) as u64).min(most))?;
+            return Ok(has_none && aim != Aim::Each && self.admit(Clauses, 1)?);
         }
-        let learns = self.turns.get(Clauses).is_some_and(|learner| match is_count && !has_none {
-            true => learner.rate() > FAVOURED as f64 * rate,
-            false => {
-                is_favourite
-                    || is_count
-                    || has_none
-                    || learner.runner.found.iter().any(|it| it.score + 1 == floor)
-            }
-        });
-        Ok(self.decided(if is_hopeless && learns { Clauses } else { name }))
+        Ok(self.turns.get(Clauses).is_some_and(|learner| match aim {
+            _ if has_none => true,
+            Aim::One => learner.runner.found.iter().any(|best| best.score + 1 == floor),
+            _ => learner.rate() > BETTER_RATE * rate,
+        }))
     }
 
     /// Of `propagate` and `cover`. The other leaves.
@@ -253,9 +326,7 @@ impl Portfolio<'_, '_> {
         let mut effort = |name| {
             // Their first turns may have found nothing, which tells little.
             let cost = if name == Cover { 1.0 } else { 16.0 };
-            self.turns
-                .get(name)
-                .map(|it| cost * it.plan.search.walker().estimate_nodes(NO_FLOOR, token))
+            self.turns.get(name).map(|it| cost * it.plan.search.walker().estimate_nodes(token))
         };
         // The cover engine has the sharper bounds on an optimum, and propagation the better restarts.
         let prefers_cover = match request.aim {
@@ -265,6 +336,23 @@ impl Portfolio<'_, '_> {
         let better = self.turns.winner().unwrap_or(if prefers_cover { Cover } else { Propagate });
         self.turns.entrants.retain(|entrant| entrant.name == better || entrant.name == Clauses);
         better
+    }
+
+    /// Of that backtracker and `relax`: the latter only if it leaves half the gap or less, as its nodes cost more. The other leaves.
+    fn sharper(&mut self, name: EngineName) -> EngineName {
+        let floor = self.turns.floor;
+        let gap = |it: &mut Entrant| {
+            it.plan
+                .search
+                .walker()
+                .ceiling()
+                .map_or(i128::MAX / 4, |it| i128::from(it) - i128::from(floor))
+        };
+        let [own, priced] = [name, Relax].map(|name| self.turns.get(name).map(gap));
+        let is_own = self.task.is_dry_run || own < priced.map(|priced| 2 * priced);
+        let sharper = self.turns.winner().unwrap_or(if is_own { name } else { Relax });
+        self.turns.entrants.retain(|entrant| entrant.name == sharper);
+        sharper
     }
 
     /// The engine that has finished; or the one that a checkpoint has begun; or else this one.

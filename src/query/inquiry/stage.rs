@@ -235,7 +235,7 @@ impl<'a> Stage<'a, '_> {
             && matches!(self.searcher.purpose, Purpose::Search)
             && self.searcher.warn.is_some()
             && !std::mem::replace(&mut self.searcher.has_estimated, true)
-            && plan.search.walker().estimate_nodes(NO_FLOOR, problem.token()) > LARGE_SEARCH
+            && plan.search.walker().estimate_nodes(problem.token()) > LARGE_SEARCH
         {
             let warning = Diagnostic::new("this rule is only checked at the end of a large search");
             let hint = "a rule prunes if it speaks of each move, turn, element or pair, as in `all(… for m in moves(r))`";

@@ -214,7 +214,7 @@ fn rationed(request: &Request, nodes: u64) -> u64 {
 fn estimate_nodes(request: &Request, plan: &Plan) -> f64 {
     // Without weights, the evaluator compares each solution with its images.
     const COMPARING: f64 = 100.0;
-    let nodes = plan.search.walker().estimate_nodes(NO_FLOOR, request.problem.token());
+    let nodes = plan.search.walker().estimate_nodes(request.problem.token());
     if request.up_to.is_some() && !plan.counts_classes { nodes * COMPARING } else { nodes }
 }
 

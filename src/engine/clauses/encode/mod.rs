@@ -19,10 +19,11 @@ use rustc_hash::FxHashMap;
 use super::checks::{Check, Collinear, Connects};
 use super::cnf::{Cnf, Lit};
 use super::connection::Connection;
+use super::solver::Manner;
 use crate::compile::builder::Builder;
 use crate::compile::opaque::Evaluating;
 use crate::compile::{Account, ConstraintGraph};
-use crate::model::{Form, Literal, OpaqueConstraint, Origin, Values, Var};
+use crate::model::{Form, Literal, OpaqueConstraint, Origin, Values, Var, cliques};
 pub use integers::Integer;
 use integers::IntegerId;
 use needs::{Needs, Shortcut, Windows};
@@ -48,6 +49,7 @@ pub struct Formula {
     pub connections: Vec<Connection>,
     pub checks: Vec<Check>,
     pub account: Account,
+    pub manner: Manner,
 }
 
 pub struct Encoder<'a> {
@@ -58,6 +60,11 @@ pub struct Encoder<'a> {
     /// For each variable that is needed and could be encoded.
     ids: Vec<Option<IntegerId>>,
     windows: Windows<'a>,
+    /// For a variable of an all-different that always holds: the number of the first such, and its constant there.
+    different: FxHashMap<Var, (usize, i64)>,
+    groups: FxHashMap<Vec<(i64, Lit)>, IntegerId>,
+    /// The disjunctions that have been defined, each with its polarity.
+    disjunctions: FxHashMap<&'a [Literal], (Var, [bool; 2])>,
     rows: FxHashMap<Vec<IntegerId>, Arc<[tables::Row]>>,
     totals: FxHashMap<(Vec<sums::Term>, totals::Window), Total>,
     implicates: FxHashMap<sums::Pattern, Vec<sums::Implicate>>,
@@ -74,6 +81,9 @@ impl<'a> Encoder<'a> {
             integers: Vec::new(),
             ids: Vec::new(),
             windows: Windows::default(),
+            different: FxHashMap::default(),
+            groups: FxHashMap::default(),
+            disjunctions: FxHashMap::default(),
             rows: FxHashMap::default(),
             totals: FxHashMap::default(),
             implicates: FxHashMap::default(),
@@ -89,7 +99,22 @@ impl<'a> Encoder<'a> {
         breaking: &Breaking,
     ) -> Encoded<Formula> {
         let (graph, builder) = (self.graph, self.builder);
-        let tables = builder.demands.iter().map(|&(it, _)| Shortcut::of(builder, it)).collect_vec();
+        let sure = || builder.demands.iter().filter(|it| guard(it.1) == Lit::TRUE).map(|it| it.0);
+        let (cliques, covered) =
+            cliques(sure().filter_map(|it| needs::unequal_pair(builder, it)).collect());
+        let shortcut = |&(demand, _): &(Literal, _)| match needs::unequal_pair(builder, demand) {
+            Some(pair) if covered.contains(&pair) => Some(Shortcut::Covered),
+            _ => Shortcut::of(builder, demand),
+        };
+        let tables = builder.demands.iter().map(shortcut).collect_vec();
+        let lists = sure().filter_map(|demand| match builder.form(demand.var) {
+            Some(Form::AllDifferent(entries)) => Some(&entries[..]),
+            _ => None,
+        });
+        let lists = lists.collect_vec();
+        for (list, entries) in lists.iter().enumerate().rev() {
+            self.different.extend(entries.iter().map(|&(var, shift)| (var, (list, shift))));
+        }
         let demands = builder.demands.iter().zip(&tables);
         let opened =
             demands.clone().filter(|(_, table)| table.is_none()).map(|(demand, _)| demand.0);
@@ -100,7 +125,13 @@ impl<'a> Encoder<'a> {
             scored.chain(tables.iter().flatten().flat_map(Shortcut::inputs)),
         );
         self.windows = windows;
-        self.decide(guard)?;
+        self.decide(&lists)?;
+        for clique in cliques {
+            self.all_different(
+                Lit::TRUE,
+                &self.each(&clique)?.into_iter().map(|id| (id, 0)).collect_vec(),
+            )?;
+        }
         for (var, &polarity) in polarities.iter().enumerate().skip(builder.decisions) {
             let id = polarity.contains(&true).then(|| self.define(var, polarity).ok()).flatten();
             self.ids.push(id);
@@ -110,6 +141,7 @@ impl<'a> Encoder<'a> {
         let mut account = graph.account.clone();
         for (&(literal, origin), table) in demands {
             let enforced = match table {
+                Some(Shortcut::Covered) => Ok(()),
                 Some(Shortcut::Nogoods(scope, rows)) => self.forbid(guard(origin), scope, rows),
                 Some(Shortcut::Entrywise(index, entries)) => {
                     self.integer(*index).and_then(|index| {
@@ -140,7 +172,15 @@ impl<'a> Encoder<'a> {
         let objective = graph.objective.as_ref().map(|sum| self.objective(sum)).transpose()?;
         let decisions = self.readers(&(0..builder.decisions).collect_vec())?;
         let Encoder { cnf, connections, checks, .. } = self;
-        Ok(Formula { cnf, decisions, objective, connections, checks, account })
+        Ok(Formula {
+            cnf,
+            decisions,
+            objective,
+            connections,
+            checks,
+            account,
+            manner: Manner::default(),
+        })
     }
 
     /// Fails if so many more clauses would be too many, or the run is stopped.
@@ -150,7 +190,7 @@ impl<'a> Encoder<'a> {
     }
 
     /// Makes the decisions, without the values that an all-different has given to others.
-    fn decide(&mut self, guard: &dyn Fn(Origin) -> Lit) -> Encoded<()> {
+    fn decide(&mut self, lists: &[&[(Var, i64)]]) -> Encoded<()> {
         let builder = self.builder;
         let domains = &builder.domains[..builder.decisions];
         if domains.iter().any(|domain| domain.size() > MOST_VALUES) {
@@ -158,8 +198,7 @@ impl<'a> Encoder<'a> {
         }
         self.afford(domains.iter().map(|domain| domain.size() as usize).sum())?;
         let mut values = domains.iter().map(|domain| domain.iter().collect_vec()).collect_vec();
-        for &(literal, _) in builder.demands.iter().filter(|it| guard(it.1) == Lit::TRUE) {
-            let Some(Form::AllDifferent(entries)) = builder.form(literal.var) else { continue };
+        for entries in lists {
             let fixed = entries
                 .iter()
                 .filter_map(|&(var, shift)| Some(builder.domains[var].only()? + shift));
@@ -231,6 +270,25 @@ impl<'a> Encoder<'a> {
                 let entries: Encoded<Vec<_>> =
                     entries.iter().map(|&(key, var)| Ok((key, self.integer(var)?))).collect();
                 self.element(self.integer(*index)?, &entries?)
+            }
+            Form::Any(parts) if parts.len() > 2 => {
+                // One that only adds to an earlier one, as along a line of sight, is written on that.
+                let (first, last) = (0, parts.len() - 1);
+                let earlier = [(first, &parts[1..]), (last, &parts[..last])].into_iter().find_map(
+                    |(new, rest)| {
+                        let &(var, has) = self.disjunctions.get(rest)?;
+                        (has[0] >= polarity[0] && has[1] >= polarity[1])
+                            .then_some(vec![Literal { var, value: true }, parts[new]])
+                    },
+                );
+                let (lits, lit) =
+                    (self.lits(earlier.unwrap_or_else(|| parts.clone()))?, self.cnf.fresh());
+                lits.iter().filter(|_| polarity[0]).for_each(|&part| self.cnf.add([lit, !part]));
+                if polarity[1] {
+                    self.cnf.add(lits.into_iter().chain([!lit]));
+                }
+                self.disjunctions.insert(parts, (var, polarity));
+                Ok(self.bit(lit))
             }
             _ => {
                 let lit = self.cnf.fresh();

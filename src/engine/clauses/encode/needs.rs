@@ -72,6 +72,8 @@ impl<'a> Needs<'a> {
 pub enum Shortcut {
     /// Its decisions, and the rows that break it.
     Nogoods(Vec<Var>, Vec<Vec<i64>>),
+    /// It says that two variables differ, and a clique says so too.
+    Covered,
     /// It tests an element: the index, and each key with its entry and the values that the test allows there.
     Entrywise(Var, Vec<(i64, Var, Values)>),
 }
@@ -96,12 +98,19 @@ impl Shortcut {
 
     pub fn inputs(&self) -> Vec<Var> {
         match self {
-            Shortcut::Nogoods(..) => Vec::new(),
+            Shortcut::Nogoods(..) | Shortcut::Covered => Vec::new(),
             Shortcut::Entrywise(index, entries) => {
                 entries.iter().map(|it| it.1).chain([*index]).collect()
             }
         }
     }
+}
+
+/// The two variables, if the demand is that they differ.
+pub fn unequal_pair(builder: &Builder, demand: Literal) -> Option<(Var, Var)> {
+    let Form::Compare(sum, Test::Zero) = builder.form(demand.var)? else { return None };
+    let [(one, 1), (other, -1)] = sum.terms[..] else { return None };
+    (!demand.value && sum.constant == 0 && other < builder.decisions).then_some((one, other))
 }
 
 /// If the variable is a function of two small decisions: that function.

@@ -6,7 +6,7 @@ use super::integers::IntegerId;
 use super::totals::{Total, Window};
 use super::{Encoded, Encoder};
 use crate::engine::clauses::cnf::Lit;
-use crate::model::{Linear, Test};
+use crate::model::{Form, Linear, Literal, Test, Var};
 
 /// A sum of up to so many bits needs no variable of its own, if that takes no more than so many clauses.
 const MOST_BITS: usize = 9;
@@ -21,10 +21,52 @@ pub type Implicate = Vec<(usize, bool)>;
 pub type Pattern = (Vec<i64>, i64, Test);
 
 impl Encoder<'_> {
+    /// Names the tests of which at most one is true: of one variable's values, or for one value in an all-different.
+    fn rivalries(&self, var: Var) -> [Option<(usize, Option<i64>)>; 2] {
+        let Some(Form::Member(input, values)) = self.builder.form(var) else { return [None; 2] };
+        let listed = self.different.get(input).zip(values.only());
+        [
+            values.only().map(|_| (*input, None)),
+            listed.map(|(&(list, shift), value)| (list, Some(value + shift))),
+        ]
+    }
+
+    /// The sum of rival tests, which is the weight of the one that is true, or 0.
+    fn one_of(&mut self, tests: &[(Var, i64)]) -> Encoded<IntegerId> {
+        let weighted =
+            |&(var, weight): &(Var, i64)| Ok((weight, self.lit(Literal { var, value: true })?));
+        let mut tests: Vec<_> = tests.iter().map(weighted).try_collect()?;
+        tests.sort_unstable();
+        if !self.groups.contains_key(&tests) {
+            let mut cases = vec![(0, !self.cnf.or(tests.iter().map(|test| test.1)))];
+            for alike in tests.chunk_by(|one, other| one.0 == other.0) {
+                cases.push((alike[0].0, self.cnf.or(alike.iter().map(|test| test.1))));
+            }
+            self.cnf.add(cases.iter().map(|case| case.1));
+            let id = self.direct(cases.into_iter().sorted());
+            self.groups.insert(tests.clone(), id);
+        }
+        Ok(self.groups[&tests])
+    }
+
     /// The terms that are not constant, and the rest.
-    pub(super) fn terms(&self, sum: &Linear) -> Encoded<(Vec<Term>, i64)> {
-        let (mut terms, mut constant) = (Vec::new(), sum.constant);
-        for &(var, factor) in &sum.terms {
+    pub(super) fn terms(&mut self, sum: &Linear) -> Encoded<(Vec<Term>, i64)> {
+        let (mut terms, mut constant, mut rest) = (Vec::new(), sum.constant, sum.terms.clone());
+        for kind in (0..2).filter(|_| sum.terms.len() > MOST_BITS) {
+            let keyed = rest
+                .drain(..)
+                .map(|term| (self.rivalries(term.0)[kind], term))
+                .sorted_by_key(|it| it.0);
+            for alike in
+                keyed.collect_vec().chunk_by(|one, other| one.0 == other.0 && one.0.is_some())
+            {
+                match alike.iter().map(|it| it.1).collect_vec() {
+                    tests if tests.len() > 2 => terms.push((self.one_of(&tests)?, 1)),
+                    few => rest.extend(few),
+                }
+            }
+        }
+        for (var, factor) in rest {
             let id = self.integer(var)?;
             match (
                 &self[id].values[..],

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use batsat::{Callbacks, ClauseKind, SolverInterface, SolverOpts, TheoryArg, lbool};
 
-use super::{Solver, VISIT};
+use super::{Manner, Solver, VISIT};
 use crate::base::StopToken;
 use crate::engine::clauses::cnf::{Cnf, Lit};
 use crate::engine::clauses::theory::Theory;
@@ -103,7 +103,7 @@ impl Batsat {
 }
 
 impl Solver for Batsat {
-    fn new(cnf: &Cnf, theory: Option<Theory>, token: &StopToken) -> Batsat {
+    fn new(cnf: &Cnf, theory: Option<Theory>, _: Manner, token: &StopToken) -> Batsat {
         let budget = Budget { conflicts: Cell::new(0), token: token.clone() };
         let following = Following { theory, told: 0, levels: Vec::new(), reason: Vec::new() };
         let mut solver =

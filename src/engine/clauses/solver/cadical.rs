@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use cadical_sys::{CaDiCal, ExternalPropagator, Status, Terminator};
 
-use super::{Solver, VISIT};
+use super::{Manner, Solver, VISIT};
 use crate::base::StopToken;
 use crate::engine::clauses::cnf::{Cnf, Lit};
 use crate::engine::clauses::theory::Theory;
@@ -92,14 +92,26 @@ impl ExternalPropagator for Propagating {
 }
 
 impl Solver for Cadical {
-    fn new(cnf: &Cnf, theory: Option<Theory>, token: &StopToken) -> Cadical {
+    fn new(cnf: &Cnf, theory: Option<Theory>, manner: Manner, token: &StopToken) -> Cadical {
         let mut solver = CaDiCal::new();
-        // Most literals say that something has one value of many, so false is the better guess.
         // The lucky phases would be tried again at every call.
-        let options = [("phase", 0), ("lucky", 0), ("factor", 0)];
+        let common = [("lucky", 0), ("factor", 0)];
+        let own: &[_] = match manner {
+            // Most literals say that something has one value of many, so false is the likelier.
+            Manner::Exhausting => &[("phase", 0)],
+            // Restarts and simplifying seldom pay before a first solution, and a true literal settles most.
+            Manner::Finding => &[
+                ("stabilizeonly", 1),
+                ("rephase", 0),
+                ("walk", 0),
+                ("inprobeint", 2000),
+                ("elimint", 20_000),
+            ],
+        };
+        let options = common.into_iter().chain(own.iter().copied());
         // The theory's reasons rest on a trail that is in the order of the levels.
         let in_order = [("chrono", 0), ("ilb", 0)].into_iter().filter(|_| theory.is_some());
-        options.into_iter().chain(in_order).for_each(|(name, value)| _ = solver.set(name, value));
+        options.chain(in_order).for_each(|(name, value)| _ = solver.set(name, value));
         solver.connect_terminator(Stopping(token.clone()));
         solver.resize(cnf.vars as i32);
         let theory = theory.map(|theory| Rc::new(RefCell::new(theory)));

@@ -14,9 +14,17 @@ pub use batsat::Batsat as Chosen;
 #[cfg(feature = "cadical")]
 pub use cadical::Cadical as Chosen;
 
+/// What a solver should be tuned for.
+#[derive(Clone, Copy, Default)]
+pub enum Manner {
+    #[default]
+    Exhausting,
+    Finding,
+}
+
 /// Its course depends only on the calls made, unless the token stops it.
 pub trait Solver: Send {
-    fn new(cnf: &Cnf, theory: Option<Theory>, token: &StopToken) -> Self;
+    fn new(cnf: &Cnf, theory: Option<Theory>, manner: Manner, token: &StopToken) -> Self;
 
     /// The clause may have new variables.
     fn add(&mut self, clause: &[Lit]);
@@ -86,7 +94,7 @@ mod tests {
             let connections = graphs.iter().map(|(guard, lits, nodes)| {
                 Connection::new(*guard, lits.clone(), nodes.iter().map(|it| &it.1[..]))
             });
-            let (decisions, objective, checks, account) = Default::default();
+            let (decisions, objective, checks, account, manner) = Default::default();
             let formula = Arc::new(Formula {
                 cnf,
                 connections: connections.collect(),
@@ -94,9 +102,12 @@ mod tests {
                 objective,
                 checks,
                 account,
+                manner,
             });
-            let (mut solver, mut count) =
-                (S::new(&formula.cnf, Theory::new(&formula), &StopToken::default()), 0);
+            let (mut solver, mut count) = (
+                S::new(&formula.cnf, Theory::new(&formula), formula.manner, &StopToken::default()),
+                0,
+            );
             while solver.solve(&[], 1 << 20) == Some(true) {
                 let blocking = vars.iter().map(|&var| var.being(!solver.holds(var))).collect_vec();
                 solver.add(&blocking);
@@ -110,7 +121,7 @@ mod tests {
         let mut cnf = Cnf::default();
         let [a, b, c, x] = [(); 4].map(|()| cnf.fresh());
         [[!a, x], [!c, !x]].into_iter().for_each(|clause| cnf.add(clause));
-        let mut solver = S::new(&cnf, None, &StopToken::default());
+        let mut solver = S::new(&cnf, None, Manner::Finding, &StopToken::default());
         assert_eq!(solver.solve(&[a, b, c], 100), Some(false));
         assert_eq!([a, b, c].map(|lit| solver.is_in_core(lit)), [true, false, true]);
         assert_eq!(solver.solve(&[a, b], 100), Some(true));

@@ -14,6 +14,7 @@ mod lex_leader;
 mod line;
 mod linear;
 mod logic;
+mod matching;
 mod opaque;
 mod tables;
 #[cfg(test)]
@@ -85,6 +86,14 @@ impl<'a> Workshop<'a> {
         Workshop { model, opaques, plane: None }
     }
 
+    /// Whether clues have left a long `all_different` with the kind of domains in which matching finds more than counting.
+    fn is_patchy(&self, entries: &[(Var, i64)]) -> bool {
+        const FEWEST_ENTRIES: usize = 12;
+        let domains = entries.iter().map(|&(var, _)| &self.model.domains[var]);
+        let clued = domains.filter(|domain| domain.has_gaps() || domain.only().is_some()).count();
+        entries.len() >= FEWEST_ENTRIES && 4 * clued >= entries.len()
+    }
+
     /// None if the engine's own exclusion of equal values is all that is of use.
     pub fn make(
         &mut self,
@@ -117,6 +126,12 @@ impl<'a> Workshop<'a> {
                 tables::make(vars, truth, lookup.rows(truth.is_some()).into(), store)
             }
             Form::Connected(nodes) => Box::new(connected::Connected::new(nodes)),
+            Form::AllDifferent(entries)
+                if self.is_patchy(&entries)
+                    && let Some(matching) = matching::Matching::new(entries.clone(), store) =>
+            {
+                Box::new(matching)
+            }
             Form::AllDifferent(entries) => Box::new(distinct::Crowded::new(entries, store)?),
             Form::Unrepeated(functions) => Box::new(unrepeated::Unrepeated::new(&functions)),
             Form::DistinctDifferences(marks) => Box::new(differences::Differences::new(marks)),

@@ -155,6 +155,19 @@ fn element_and_tables() {
 }
 
 #[test]
+fn matching() {
+    let mut random = Rng::with_seed(1);
+    for spare in [0, 0, 1, 3] {
+        let mut domain = |own: i64| {
+            Values::of([own].into_iter().chain((0..1 + own % 2).map(|_| random.i64(0..12 + spare))))
+        };
+        let domains = (0..12).filter_map(&mut domain).collect();
+        let model = model(domains, Form::AllDifferent((0..12).map(|var| (var, 0)).collect()), None);
+        check_engine(Engine::new(&model, &[]), &model.domains, |row| row.iter().all_unique());
+    }
+}
+
+#[test]
 fn all_different() {
     let form = Form::AllDifferent(vec![(0, 0), (1, 0), (2, 1), (3, 0)]);
     check_demand(&[(1, 4), (1, 3), (0, 3), (2, 4)], form, |x| {

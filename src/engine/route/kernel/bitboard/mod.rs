@@ -365,6 +365,10 @@ impl<W: Word> Space for Bitboard<W> {
         self.ceiling
     }
 
+    fn effort(&self, nodes: u64) -> u64 {
+        40 * nodes
+    }
+
     fn shuffle(&mut self, seed: u64) -> bool {
         self.seed = seed;
         self.ordered_moves > 0
