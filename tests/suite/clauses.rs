@@ -309,3 +309,17 @@ fn a_priced_optimum_is_that_of_generate_and_test() {
         }
     }
 }
+
+#[test]
+fn peaceful_pieces_fill_their_lines_only_when_they_must() {
+    for piece in ["rook", "queen", "bishop", "king", "knight"] {
+        for size in 2..8 {
+            let text = format!(
+                "let b = rect(4, 3)\nfind s: set of b\nrequire all(not adjacent({piece} on b, c, d) for (c, d) in pairs(s))\n\
+                 count where size(s) {} {size}",
+                ["==", ">="][size % 2]
+            );
+            same_by_engines(&text, [Some(EngineName::Clauses), Some(EngineName::Cover)]);
+        }
+    }
+}

@@ -46,7 +46,9 @@ impl Engine for ClauseEngine {
             return Ok(Err("has too little memory for its clauses"));
         }
         if wants_one && graph.objective.is_none() && formula.connections.is_empty() {
-            formula.manner = solver::Manner::Finding;
+            // Giving a number a value settles much. Putting an element in a set mostly overfills it.
+            let bits = graph.open_decisions().filter(|&var| graph.builder.is_bit(var)).count();
+            formula.manner = solver::Manner::Finding(2 * bits < graph.open_decisions().count());
         }
         let method = [describe(&formula, breaking.symmetries.len()), graph.method.clone()].concat();
         let (account, decoder) = (formula.account.clone(), graph.decoder());

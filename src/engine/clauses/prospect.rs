@@ -10,12 +10,14 @@ use crate::value::{Domain, RouteKind};
 
 /// With so many rules, a puzzle is one of clues, and other engines take long to plan it.
 const MANY_RULES: usize = 20;
+const FEW_MEMBERS: usize = 24;
 const MANY_VARIABLES: usize = 800;
-const ENTRIES_OF_VARIABLE: usize = 25;
+/// A graph of large tables is as slow to plan as one of many variables.
+const ENTRIES_OF_VARIABLE: usize = 8;
 /// Longer sums make many clauses.
 const LONGEST_SUM: usize = 16;
 /// Where it goes first: so many times the setting up, or for a connection, which other engines prune weakly, this.
-const HEAD_START: u64 = 8;
+const HEAD_START: u64 = 16;
 const WITH_CONNECTION: u64 = 400_000_000;
 /// A sum with more different weights, and a larger one, is arithmetic and not counting.
 const LARGEST_WEIGHT: i64 = 16;
@@ -46,8 +48,15 @@ fn hops(task: &Task) -> Option<usize> {
     hops.sum()
 }
 
+/// Those that some demand reads.
 fn forms<'g>(graph: &'g ConstraintGraph) -> impl Iterator<Item = &'g Form> {
-    (0..graph.builder.domains.len()).filter_map(|var| graph.builder.form(var))
+    let (builder, mut is_read) = (&graph.builder, vec![false; graph.builder.domains.len()]);
+    builder.demands.iter().for_each(|(demand, _)| is_read[demand.var] = true);
+    (builder.decisions..is_read.len()).rev().filter_map(move |var| {
+        let form = builder.form(var).filter(|_| is_read[var])?;
+        form.inputs().into_iter().for_each(|input| is_read[input] = true);
+        Some(form)
+    })
 }
 
 /// Whether it is logic and counting, with no arithmetic or geometry.
@@ -75,8 +84,10 @@ fn setting_up(graph: &ConstraintGraph) -> u64 {
 /// The effort that it should have before any other engine is built, if any.
 pub fn head_start(task: &Task) -> Outcome<Option<u64>> {
     let request = &task.request;
+    // These have engines of their own, which soon settle an easy puzzle.
     let is_whole = |domain: &Domain| match domain {
         Domain::Routes(routes) => routes.kind == RouteKind::Tour,
+        Domain::Sets { sizes, .. } => sizes.most <= FEW_MEMBERS,
         _ => matches!(domain, Domain::Tilings(_)),
     };
     let has_clues =

@@ -152,7 +152,9 @@ impl Portfolio<'_, '_> {
         };
         self.turns.admit(name, plan, 1);
         self.leader = Some(name);
-        if pool.splinters && !task.is_dry_run && helpers.is_none() {
+        if matches!(self.terms.goal, Goal::First(_)) && self.begun() == Some(name) {
+            return Ok(self.leave_to(name));
+        } else if pool.splinters && !task.is_dry_run && helpers.is_none() {
             // Tests of small puzzles must come to the handing over.
             self.turns.turn(name, &|runner| runner.nodes() > 0)?;
             return Ok(self.decided(name));
@@ -276,7 +278,7 @@ impl Portfolio<'_, '_> {
         let sweeping = self.sweeping()?;
         let (mut effort, mut look) = (
             setting_up,
-            odds.first_look.min((sweeping / (SWEEP_TURNS * own) as f64) as u64 * other),
+            odds.first_look.min((sweeping * other as f64 / (SWEEP_TURNS * own) as f64) as u64),
         );
         let mut before = 0.0;
         let is_hopeless = loop {
@@ -355,12 +357,15 @@ impl Portfolio<'_, '_> {
         sharper
     }
 
+    /// The entrant whose search a checkpoint holds.
+    fn begun(&self) -> Option<EngineName> {
+        let Begun::Walk(begun) = &self.terms.begun else { return None };
+        self.turns.entrants.iter().find(|it| *begun == signature(Some(&it.plan))).map(|it| it.name)
+    }
+
     /// The engine that has finished; or the one that a checkpoint has begun; or else this one.
     fn decided(&mut self, name: EngineName) -> Choice {
-        let begun = self.turns.entrants.iter().find(|entrant| {
-            matches!(&self.terms.begun, Begun::Walk(begun) if *begun == signature(Some(&entrant.plan)))
-        });
-        self.leave_to(self.turns.winner().or(begun.map(|entrant| entrant.name)).unwrap_or(name))
+        self.leave_to(self.turns.winner().or_else(|| self.begun()).unwrap_or(name))
     }
 
     fn leave_to(&mut self, name: EngineName) -> Choice {

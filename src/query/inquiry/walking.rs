@@ -6,7 +6,8 @@ use num_bigint::BigUint;
 
 use super::collector::{Brief, Collector, Entering, Scoring};
 use super::job::{Job, Want};
-use super::log::signature;
+use super::log::{Log, signature};
+use super::portfolio::Begun;
 use super::results::Results;
 use super::stage::{Stage, blank};
 use crate::base::{HOST, Outcome};
@@ -31,7 +32,14 @@ impl Stage<'_, '_> {
             (brief.job.room(), self.searcher.place.clone(), self.searcher.pool.clone());
         let collector = |results| Collector::new(brief, Some(plan), results);
         let fresh = |origin| collector(blank(room, place.as_deref(), origin));
-        let log = self.searcher.log.as_mut();
+        // Turns that were cut short have not settled which engine goes on, so a resumed run must take them again.
+        let is_unsettled = |log: &Log| {
+            plan.lead.is_some()
+                && pool.token.check().is_err()
+                && matches!(log.begun(), Begun::Nothing)
+        };
+        let is_logged = self.searcher.log.as_ref().is_some_and(|log| !is_unsettled(log));
+        let log = self.searcher.log.as_mut().filter(|_| is_logged);
         let resumed = log.map(|log| log.begin_walk(signature(Some(plan)), floor, room));
         let (mut stretches, mut nodes) = match (resumed.transpose()?.flatten(), self.searcher.shard)
         {
@@ -78,7 +86,9 @@ impl Stage<'_, '_> {
             stretches = searched.stretches;
             nodes += searched.nodes;
             self.searcher.nodes += searched.nodes;
-            if let Some(log) = self.searcher.log.as_mut().filter(|_| searched.is_resumable) {
+            if let Some(log) =
+                self.searcher.log.as_mut().filter(|_| is_logged && searched.is_resumable)
+            {
                 log.note_walk(&stretches, |collector| &collector.results, nodes);
             }
             if searched.is_finished || searched.fault.is_some() {

@@ -6,6 +6,7 @@
 mod diameter;
 mod integers;
 mod needs;
+mod pigeonholes;
 mod sums;
 mod symmetry;
 mod tables;
@@ -138,6 +139,7 @@ impl<'a> Encoder<'a> {
             self.afford(0)?;
         }
         self.bound_diameters(guard);
+        self.fill_pigeonholes(&sure().collect_vec())?;
         let mut account = graph.account.clone();
         for (&(literal, origin), table) in demands {
             let enforced = match table {

@@ -99,8 +99,9 @@ impl Solver for Cadical {
         let own: &[_] = match manner {
             // Most literals say that something has one value of many, so false is the likelier.
             Manner::Exhausting => &[("phase", 0)],
-            // Restarts and simplifying seldom pay before a first solution, and a true literal settles most.
-            Manner::Finding => &[
+            // Restarts and simplifying seldom pay before a first solution.
+            Manner::Finding(phase) => &[
+                ("phase", phase.into()),
                 ("stabilizeonly", 1),
                 ("rephase", 0),
                 ("walk", 0),

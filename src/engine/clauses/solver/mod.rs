@@ -19,7 +19,8 @@ pub use cadical::Cadical as Chosen;
 pub enum Manner {
     #[default]
     Exhausting,
-    Finding,
+    /// One solution, trying this truth first.
+    Finding(bool),
 }
 
 /// Its course depends only on the calls made, unless the token stops it.
@@ -121,7 +122,7 @@ mod tests {
         let mut cnf = Cnf::default();
         let [a, b, c, x] = [(); 4].map(|()| cnf.fresh());
         [[!a, x], [!c, !x]].into_iter().for_each(|clause| cnf.add(clause));
-        let mut solver = S::new(&cnf, None, Manner::Finding, &StopToken::default());
+        let mut solver = S::new(&cnf, None, Manner::Finding(true), &StopToken::default());
         assert_eq!(solver.solve(&[a, b, c], 100), Some(false));
         assert_eq!([a, b, c].map(|lit| solver.is_in_core(lit)), [true, false, true]);
         assert_eq!(solver.solve(&[a, b], 100), Some(true));

@@ -70,7 +70,7 @@ fn unequal_entries(constraint: &Constraint) -> Option<Vec<(Var, i64)>> {
 fn further_effort(form: &Form) -> u32 {
     let effort = match form {
         Form::Table(_, rows) => rows.len(),
-        Form::Lookup(vars, lookup) => vars.len() * lookup.outputs.len().min(400) + 50,
+        Form::Lookup(vars, lookup) => vars.len() * lookup.outputs.len().min(1500) + 50,
         Form::Element(_, entries) => 10 * entries.len(),
         Form::Connected(nodes) => 25 * nodes.len(),
         Form::AllDifferent(entries) => 5 * entries.len(),
