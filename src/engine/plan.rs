@@ -44,7 +44,7 @@ pub struct Plan {
     pub method: Vec<String>,
     /// What each rule that prunes became.
     pub forms: Vec<(usize, &'static str)>,
-    pub lead: Option<Lead>,
+    pub lead: Option<Box<Lead>>,
 }
 
 /// How far a search came while it took turns with others.

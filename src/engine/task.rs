@@ -85,7 +85,7 @@ impl<'a> Task<'a> {
 
     /// The sweep that would do it, if there is one.
     pub fn sweep(&self) -> Outcome<Option<&SweepPlan>> {
-        let plan = || SweepPlan::may_suit(self)?.then(|| SweepPlan::new(self)).unwrap_or(Ok(None));
+        let plan = || if SweepPlan::may_suit(self)? { SweepPlan::new(self) } else { Ok(None) };
         cached(&self.sweep, plan).map(Option::as_ref)
     }
 

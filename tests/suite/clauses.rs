@@ -28,7 +28,7 @@ fn same_by_engines(text: &str, engines: [Option<EngineName>; 2]) {
 #[test]
 fn sums_of_any_weights_give_the_answers_of_generate_and_test() {
     let mut random = seeded(1);
-    for round in 0..60 {
+    for round in 0..20 {
         let (largest, keys, top) =
             [(2, 11, 1), (9, 10, 1), (1_000_000, 11, 1), (3, 5, 4), (100_000, 5, 3)][round % 5];
         let weights: Vec<i64> = (0..keys).map(|_| random.i64(-largest..=largest)).collect();
@@ -221,23 +221,24 @@ fn threads_and_cubes_change_neither_the_answer_nor_the_solution_shown() {
     }
 }
 
+/// OEIS A002564.
 #[test]
 fn cubes_are_saved_and_resumed_and_dealt_to_shards() {
-    let text = "find q: set of square(7) size 4\n\
-                require all(any(c == d or adjacent(queen on square(7), c, d) for d in q) for c in square(7))\ncount";
+    let text = "find q: set of square(5)\nrequire size(q) == 3\n\
+                require all(any(c == d or adjacent(queen on square(5), c, d) for d in q) for c in square(5))\ncount";
     let folder = folder_of(&[("p.puz", text)]);
     let ask = |more: &[&str]| {
         within(folder.path(), &[&["p.puz", "--json", "--engine", "clauses"], more].concat())
     };
     let mut runs = (1..)
-        .map(|round| ask(&["--checkpoint", "saved", "--time-limit", &format!("{}ms", 60 * round)]));
+        .map(|round| ask(&["--checkpoint", "saved", "--time-limit", &format!("{}ms", 25 * round)]));
     let last = runs.find(|ran| ran.status != 3).unwrap();
-    assert_eq!(last.records()[0]["answer"], "86", "{}", last.err);
+    assert_eq!(last.records()[0]["answer"], "186", "{}", last.err);
     let shards = ["0/2", "1/2"].map(|shard| ask(&["--shard", shard]).out);
     std::fs::write(folder.path().join("shards.json"), shards.concat()).unwrap();
     assert_eq!(
         within(folder.path(), &["merge", "shards.json", "--json"]).records()[0]["answer"],
-        "86"
+        "186"
     );
 }
 

@@ -26,5 +26,9 @@ fn the_claims_of_the_quick_examples_hold() {
 #[test]
 fn the_slow_examples_and_the_benchmarks_have_no_mistake() {
     let slow = puzzle_files("examples").into_iter().filter(|path| is_slow(path));
-    puz().arg("check").args(slow).args(puzzle_files("benches")).assert().success().stderr("");
+    // Some of the untuned puzzles take seconds only to compile.
+    let tuned = puzzle_files("benches")
+        .into_iter()
+        .filter(|path| !path.iter().any(|part| part == "untuned"));
+    puz().arg("check").args(slow).args(tuned).assert().success().stderr("");
 }

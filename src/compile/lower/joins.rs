@@ -13,7 +13,9 @@ use crate::value::Value;
 const MANY_ITEMS: usize = 64;
 
 /// For each value of a term, the places of the items that give it.
-pub(super) type Index = FxHashMap<Value, Vec<u32>>;
+type Index = FxHashMap<Value, Vec<u32>>;
+/// For a term of so many names.
+pub(super) type Indices = FxHashMap<(usize, Term), Option<Rc<Index>>>;
 
 /// The sides of the first test that must hold for the whole to have that truth, if it is an equation.
 fn first_equation(test: &Term, truth: bool) -> Option<(&Term, &Term)> {

@@ -5,9 +5,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
-use super::joins::Index;
+use super::joins::Indices;
 use super::{ByNode, Lowering, ensure};
 use crate::compile::builder::{Gap, Lowered};
 use crate::compile::shape::Many;
@@ -25,8 +24,7 @@ pub(super) struct Sieve {
     many: Arc<Many>,
     from_unknown: bool,
     pub items: Rc<[Value]>,
-    /// For a term of so many names.
-    pub indices: RefCell<FxHashMap<(usize, Term), Option<Rc<Index>>>>,
+    pub indices: RefCell<Indices>,
     /// The value of a term of one local, for each item.
     tables: RefCell<ByNode<Lowered<Rc<[Value]>>>>,
 }

@@ -110,7 +110,8 @@ fn is_decodable(builder: &Builder, var: Var) -> bool {
 
 /// For each variable, the unknowns whose decisions it depends on.
 fn extend_reads(reads: &mut Vec<Unknowns>, builder: &Builder, bits: &[Unknowns]) {
-    for var in reads.len()..builder.domains.len() {
+    while reads.len() < builder.domains.len() {
+        let var = reads.len();
         reads.push(match builder.form(var) {
             _ if !is_decodable(builder, var) => Unknowns::MAX,
             None => bits[var] * u64::from(builder.is_open(var)),

@@ -44,11 +44,11 @@ fn interchangeable_decisions(graph: &mut ConstraintGraph, aim: Aim) -> Option<(V
     let classes = Refinement::new(&model, &graph.encoding.sorts)?.classes();
     classes.into_iter().filter(is_open).take(3).find_map(|class| {
         builder.token.check().ok()?;
-        let differ = all_differ(&model, &class);
+        let prover = prover.get_or_insert_with(|| Prover::new(graph));
+        let differ = all_differ(&model, &class) || prover.refutes(class[1], Linear::var(class[0]));
         if aim == Aim::Count && !(differ && class.len() <= MOST_COUNTED) {
             return None;
         }
-        let prover = prover.get_or_insert_with(|| Prover::new(graph));
         let is_proved = [2, class.len()].into_iter().all(|length| {
             let mut targets = (0..builder.decisions).collect_vec();
             class[..length]

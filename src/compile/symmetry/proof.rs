@@ -125,6 +125,16 @@ impl<'p> Prover<'p> {
         is_kept
     }
 
+    /// Whether some demand is plainly false once the decision becomes that sum.
+    pub fn refutes(&mut self, var: Var, image: Linear) -> bool {
+        let mut rewriter = Rewriter::new(&mut self.builder, self.budget);
+        rewriter.replace(var, image);
+        let refutes =
+            self.demands.iter().any(|&demand| rewriter.literal(demand) == Ok(Literal::FALSE));
+        self.budget = rewriter.budget;
+        refutes
+    }
+
     /// What the objective gains if these decisions become these sums. None unless every demand is kept.
     /// The caller sees to the domains.
     pub fn gain_by(&mut self, changes: impl IntoIterator<Item = (Var, Linear)>) -> Option<Values> {

@@ -126,7 +126,7 @@ impl<'t, 'a> Turns<'t, 'a> {
             rest => (Vec::new(), rest.unwrap_or_else(|| vec![Default::default()])),
         };
         let attempt = runner.attempt.filter(|_| !runner.is_exhausted);
-        plan.lead = Some(Lead { found, best: self.best.take(), rest, attempt });
+        plan.lead = Some(Lead { found, best: self.best.take(), rest, attempt }.into());
         Some(Planned::Search(plan))
     }
 }

@@ -176,7 +176,7 @@ impl Stage<'_, '_> {
         plan: &Plan,
         accept: &(dyn Fn(&[i64]) -> Outcome<bool> + Sync),
     ) -> Outcome<Restarted> {
-        let first = match &plan.lead {
+        let first = match plan.lead.as_deref() {
             Some(lead) if lead.rest.is_empty() => return Ok(Restarted::NoSolution),
             Some(Lead { attempt: None, .. }) => return Ok(Restarted::Undecided),
             lead => lead.as_ref().and_then(|lead| lead.attempt).unwrap_or(0),
