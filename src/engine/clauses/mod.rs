@@ -13,8 +13,10 @@ mod theory;
 mod tree;
 
 use super::{Engine, Offer, Plan, Planned, Task};
+use crate::base::Outcome;
 use crate::compile::symmetry::Finder;
 use crate::compile::{Aim, ConstraintGraph};
+use crate::value::Domain;
 use cnf::Lit;
 pub use cores::{Cores, Verdict};
 use encode::{Breaking, Encoder, Formula};
@@ -27,11 +29,13 @@ const BYTES_OF_LITERAL: usize = 40;
 /// The classes of a larger group are told apart by the evaluator.
 const MOST_IMAGES: usize = 16;
 
+const FEW_MEMBERS: usize = 24;
+
 pub struct ClauseEngine;
 
 impl Engine for ClauseEngine {
     fn plan(&self, task: &Task) -> Offer {
-        let Some(graph) = task.flat_graph()? else { return Ok(Err(super::NOT_FLAT)) };
+        let Some(graph) = graph_of(task)? else { return Ok(Err(super::NOT_FLAT)) };
         if let Some(reason) = &graph.encoding.impossibility {
             return Ok(Ok(Planned::Impossible(reason.clone())));
         }
@@ -64,6 +68,14 @@ impl Engine for ClauseEngine {
             ..Plan::new(tree, Box::new(decode), method)
         })))
     }
+}
+
+/// The flat graph; but a small set is better as a bit for each candidate than as its members in order.
+fn graph_of<'t, 'a>(task: &'t Task<'a>) -> Outcome<Option<&'t ConstraintGraph<'a>>> {
+    let is_small_set =
+        |domain: &Domain| matches!(domain, Domain::Sets { sizes, .. } if sizes.most <= FEW_MEMBERS);
+    let bits = task.has(is_small_set).then(|| task.bits()).transpose()?.flatten();
+    bits.filter(|graph| graph.is_whole).map_or_else(|| task.flat_graph(), |graph| Ok(Some(graph)))
 }
 
 fn breaking(graph: &ConstraintGraph, task: &Task) -> Breaking {

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::{FEW_MEMBERS, graph_of};
 use crate::base::Outcome;
 use crate::compile::{ConstraintGraph, Style};
 use crate::engine::{EngineName, Task};
@@ -10,7 +11,6 @@ use crate::value::{Domain, RouteKind};
 
 /// With so many rules, a puzzle is one of clues, and other engines take long to plan it.
 const MANY_RULES: usize = 20;
-const FEW_MEMBERS: usize = 24;
 const MANY_VARIABLES: usize = 800;
 /// A graph of large tables is as slow to plan as one of many variables.
 const ENTRIES_OF_VARIABLE: usize = 8;
@@ -110,11 +110,9 @@ pub fn head_start(task: &Task) -> Outcome<Option<u64>> {
 /// Against that engine. None if it can't take the task.
 pub fn prospect(task: &Task, rival: EngineName) -> Outcome<Option<Prospect>> {
     let Some(hops) = hops(task) else { return Ok(None) };
-    let graph = if matches!(rival, EngineName::Propagate | EngineName::Relax) {
-        task.flat_graph()?
-    } else {
-        task.graph()?
-    };
+    // A route is not lowered again until it is needed.
+    let is_lowered = hops == 0 && rival != EngineName::Cover || rival == EngineName::Propagate;
+    let graph = if is_lowered { graph_of(task)? } else { task.graph()? };
     let Some(graph) = graph else { return Ok(None) };
     let is_favourite = hops == 0 && task.request.objective.is_none() && is_logic(graph)
         || head_start(task)?.is_some();
