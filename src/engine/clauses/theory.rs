@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-
 use super::cnf::Lit;
 use super::connection::{Scratch, Split};
 use super::encode::Formula;
@@ -99,8 +97,9 @@ impl Theory {
         Some(theory)
     }
 
+    #[cfg(feature = "cadical")]
     pub fn observed(&self) -> Vec<Lit> {
-        self.readers.iter().positions(|it| !it.is_empty()).map(|var| Lit(var as i32)).collect()
+        (0..).zip(&self.readers).filter(|(_, it)| !it.is_empty()).map(|(var, _)| Lit(var)).collect()
     }
 
     pub fn assign(&mut self, lit: Lit) {
