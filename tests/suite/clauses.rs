@@ -324,3 +324,18 @@ fn peaceful_pieces_fill_their_lines_only_when_they_must() {
         }
     }
 }
+
+#[test]
+fn a_stop_during_the_turns_keeps_the_best_so_far() {
+    let folder = folder_of(&[(
+        "p.puz",
+        "find p: path of knight on square(12)\nmaximize length(p) where uncrossed(p)",
+    )]);
+    let has_best = |limit: &&str| {
+        within(folder.path(), &["p.puz", "--time-limit", limit]).out.contains("best so far")
+    };
+    // On a busy machine the first runs may still be compiling.
+    let later: Vec<_> =
+        ["700ms", "1500ms", "3s"].iter().map(has_best).skip_while(|has| !has).collect();
+    assert!(!later.is_empty() && !later.contains(&false), "{later:?}");
+}

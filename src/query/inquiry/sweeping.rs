@@ -1,6 +1,6 @@
 //! Chooses between backtracking and the layered sweep, by estimates and budgets of nodes: never by the clock.
 
-use super::collector::{Brief, Scoring};
+use super::collector::{Brief, Collector, Scoring};
 use super::job::Marks;
 use super::results::Results;
 use super::stage::Stage;
@@ -66,6 +66,7 @@ impl Stage<'_, '_> {
                     plan.unchecked.is_empty() && (plan.scored || request.objective.is_none());
                 if task.is_forced
                     || !is_whole
+                    || task.token().check().is_err()
                     || self.searcher.answered_by == Some(EngineName::Clauses)
                     || plan.lead.as_ref().is_some_and(|lead| lead.rest.is_empty())
                     || plan.deepen_to.is_some()
@@ -79,7 +80,16 @@ impl Stage<'_, '_> {
                     }
                     return Ok(false);
                 }
-                self.contend(&task, plan, &mut contest)
+                let is_done = self.contend(&task, plan, &mut contest);
+                // At a stop, the turns may have found a better solution than the trial has.
+                if let Some(lead) =
+                    plan.lead.as_ref().filter(|lead| is_done.is_err() && lead.best.is_some())
+                {
+                    let mut collector = Collector::new(brief, Some(plan), self.blank(0));
+                    collector.catch_up(plan, lead, floor)?;
+                    contest.found.append(collector.results);
+                }
+                is_done
             }
             Planned::Sweep(_) if task.is_dry_run => {
                 return self.end_dry_run(request.problem, Some(planned)).map(|()| true);
